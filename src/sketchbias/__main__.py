@@ -1,0 +1,5 @@
+import sys
+
+from sketchbias.cli import main
+
+sys.exit(main())

@@ -1,0 +1,49 @@
+"""The command line: one module for each command, each with `add_to` and `run`.
+
+Modules here import the library inside `run`, so that help and option errors are instant.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from sketchbias import __version__
+from sketchbias.cli import compare
+from sketchbias.cli.options import Parser
+from sketchbias.errors import InputError
+
+COMMANDS = (compare,)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser(
+        prog="sketchbias",
+        description="Measure, predict and correct the bias of the minimizer Jaccard estimator.",
+    )
+    parser.add_argument("--version", action="version", version=f"sketchbias {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_to(commands)
+    options = vars(parser.parse_args(arguments))
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            options.pop("run")(**options)
+        sys.stdout.flush()
+    except InputError as error:
+        _say(f"error: {error}")
+        return 1
+    except BrokenPipeError:  # as after `| head`; the flush at exit must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (OSError, MemoryError) as error:
+        _say(f"error: {error or 'out of memory'}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _say(message: str) -> None:
+    print(f"sketchbias: {message}", file=sys.stderr)

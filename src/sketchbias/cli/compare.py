@@ -1,0 +1,60 @@
+"""sketchbias compare"""
+
+from typing import Any
+
+from sketchbias.cli import options
+from sketchbias.errors import InputError
+from sketchbias.limits import DEFAULTS
+
+BRIEF = (
+    *("name_a", "name_b", "k", "sketch", "w", "jaccard", "estimate", "bias", "bias_se"),
+    *("predicted_bias", "paper_bias", "note"),
+)
+
+
+def add_to(commands: Any) -> None:
+    summary = "the true Jaccard similarity, a sketch's estimate and its bias"
+    parser = commands.add_parser("compare", help=summary, description=f"Report {summary}.")
+    parser.set_defaults(run=run)
+    add = parser.add_argument
+    add("files", nargs="*", default=[], metavar="FILE", help="genomes; every pair is compared")
+    add("--pairs", metavar="FILE", help="compare consecutive records of one file instead")
+    options.add_k(parser)
+    add(
+        "-w",
+        type=options.whole_number("w"),
+        action="append",
+        help=f"k-mers in a window; repeatable (default: {DEFAULTS['w']})",
+    )
+    add(
+        "--sketch",
+        action="append",
+        metavar="NAME[:key=value,…]",
+        help="minimizer (default), minhash[:size=N] or fracminhash[:scaled=N]; repeatable. "
+        "With no parameter, a sketch is as large as the minimizer sketch",
+    )
+    replicates = parser.add_mutually_exclusive_group()
+    replicates.add_argument(
+        "--replicates",
+        type=options.whole_number("replicates"),
+        help=f"hash functions to average over (default: {DEFAULTS['replicates']})",
+    )
+    options.add_hash_seeds(replicates, "the hash functions' seeds, one replicate each")
+    add("--seed", type=options.whole_number("seed"), help="the seed that draws the hash seeds")
+    options.add_hash(parser, "splitmix64")
+    add("--forward", dest="canonical", action="store_false", help="default: canonical k-mers")
+    add("--no-theory", dest="theory", action="store_false", help="measure, but do not predict")
+    add("--configurations", metavar="FILE", help="write the configuration counts to FILE")
+    options.add_threads(parser)
+    options.add_format(parser)
+
+
+def run(files: list[str], format: str, pairs: str | None = None, **given: Any) -> None:
+    if len(files) == 1 or bool(files) == bool(pairs):
+        raise InputError("give two or more files to compare, or one file of pairs with --pairs")
+
+    from sketchbias.measure.compare import COLUMNS, Options
+
+    settings = Options(progress=True, **given)
+    chosen = settings.file_pairs(pairs) if pairs else settings.all_pairs(files)
+    options.show(settings.rows(chosen), COLUMNS, BRIEF, format)

@@ -1,0 +1,66 @@
+"""Options and output that several commands share."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from sketchbias import tables
+from sketchbias.errors import InputError
+from sketchbias.limits import DEFAULTS, checked
+
+
+class Parser(argparse.ArgumentParser):
+    """Leaves out options that were not given, so that the library's defaults apply."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(argument_default=argparse.SUPPRESS, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
+
+
+def whole_number(name: str) -> Callable[[str], int]:
+    """An argument type that applies the limits of `name`."""
+
+    def parse(text: str) -> int:
+        try:
+            return checked(name, int(text) if text.strip().isdecimal() else text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def add_k(parser: Parser, default: int = DEFAULTS["k"]) -> None:
+    parser.add_argument("-k", type=whole_number("k"), help=f"k-mer length (default: {default})")
+
+
+def add_hash_seeds(parser: Any, meaning: str) -> None:
+    def parse(text: str) -> list[int]:
+        return [whole_number("seed")(seed) for seed in text.strip(", \n").split(",")]
+
+    parser.add_argument("--hash-seeds", type=parse, metavar="N,N,…", help=meaning)
+
+
+def add_hash(parser: Parser, default: str) -> None:
+    families = ("splitmix64", "minimap2", "murmur3")
+    parser.add_argument("--hash", choices=families, help=f"hash family (default: {default})")
+
+
+def add_threads(parser: Parser) -> None:
+    parser.add_argument("--threads", type=whole_number("threads"), help="default: all cores")
+
+
+def add_format(parser: Parser, *more: str) -> None:
+    parser.add_argument(
+        "--format",
+        choices=(*tables.WRITERS, *more),
+        default="table" if sys.stdout.isatty() else "tsv",
+        help="default: a table on a terminal, else TSV; TSV and JSON carry full precision",
+    )
+
+
+def show(rows: tables.Rows, columns: Sequence[str], brief: Sequence[str], format: str) -> None:
+    """Print a result. The table for reading has only the `brief` columns."""
+    tables.WRITERS[format](rows, brief if format == "table" else columns, sys.stdout)

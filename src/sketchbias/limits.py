@@ -1,0 +1,26 @@
+"""The default and the range of each parameter, the same through every interface."""
+
+from numbers import Integral
+
+from sketchbias.errors import InputError
+
+DEFAULTS = {"k": 21, "w": 20, "replicates": 50, "seed": 1}
+LIMITS = {
+    "k": (1, 64),
+    "w": (1, 100_000),
+    "length": (1, 1_000_000_000),
+    "replicates": (1, 10_000_000),
+    "count": (1, 10_000_000),
+    "size": (1, 1_000_000_000),
+    "scaled": (1, 1_000_000_000),
+    "seed": (0, 2**64 - 1),
+    "threads": (1, 4096),
+}
+
+
+def checked(name: str, value: object) -> int:
+    """`value` as an int, if it is a whole number within the limits of `name`."""
+    low, high = LIMITS[name]
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    return int(value)

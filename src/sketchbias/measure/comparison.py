@@ -1,0 +1,77 @@
+"""One pair under one sketch, as one row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from sketchbias.errors import NotApplicable
+from sketchbias.measure.replicates import replicate, summarize
+from sketchbias.sequences.pair import Pair
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.sketches.registry import Request
+from sketchbias.tables import Row
+from sketchbias.theory.configurations import Matching, count_configurations, paper_configurations
+from sketchbias.theory.prediction import predict
+
+COLUMNS = (
+    *("k", "sketch", "w", "kmers_a", "kmers_b", "shared", "union", "jaccard", "replicates"),
+    *("sketch_shared", "sketch_union", "estimate", "bias", "bias_se"),
+    *("expected_shared", "predicted_bias", "paper_c", "paper_d", "paper_bias", "note"),
+    *("sketch_size", "estimate_sd"),
+)
+
+
+@dataclass
+class Comparison:
+    """A pair, and the work that its rows have in common."""
+
+    pair: Pair
+    threads: int = 1
+    _counted: dict[int, np.ndarray] = field(default_factory=dict)
+
+    def row(
+        self,
+        request: Request,
+        w: int | None,
+        family: int,
+        seeds: np.ndarray,
+        theory: bool = True,
+        advance: Callable[[int], object] = lambda done: None,
+    ) -> Row:
+        pair = self.pair
+        row: Row = {"k": pair.a.k, "sketch": request.label, "w": w, "replicates": seeds.size}
+        row |= {name: getattr(pair, name) for name in ("kmers_a", "kmers_b", "shared", "union")}
+        if not (pair.kmers_a and pair.kmers_b):
+            return row | {"note": "a sequence has no k-mer"}
+        sketch = request.sketch(w, (pair.kmers_a + pair.kmers_b) / 2)
+        overlaps = replicate(pair, sketch, family, seeds, self.threads, advance)
+        measured = summarize(overlaps, pair.jaccard)
+        predicted: Row = {}
+        if theory and "estimate" in measured:
+            predicted = self._predict(sketch)
+        note = "; ".join(filter(None, (measured.get("note"), predicted.get("note"))))
+        return row | {"jaccard": pair.jaccard} | measured | predicted | {"note": note}
+
+    def configurations(self, w: int) -> np.ndarray:
+        """The paper's table of configuration counts."""
+        return paper_configurations(self._counts(w), self.matching, w)
+
+    @cached_property
+    def matching(self) -> Matching:
+        return Matching.of(self.pair)
+
+    def _counts(self, w: int) -> np.ndarray:
+        if w not in self._counted:
+            self._counted[w] = count_configurations(self.matching, w, self.threads)
+        return self._counted[w]
+
+    def _predict(self, sketch: Sketch) -> Row:
+        if not isinstance(sketch, Minimizer):
+            return {"note": "the formulas are for minimizers"}
+        try:
+            return predict(self._counts(sketch.w), self.matching, self.pair.jaccard, sketch.w)
+        except NotApplicable as reason:
+            return {"note": str(reason)}

@@ -1,0 +1,1 @@
+"""From files to bases, to k-mers, to the matches between two sequences."""

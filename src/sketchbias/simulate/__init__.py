@@ -1,0 +1,1 @@
+"""Sequences and pairs with known properties. Lengths count k-mers, not bases."""

@@ -1,0 +1,38 @@
+"""Minimizers (Schleimer et al., 2003; Roberts et al., 2004). Their estimate is biased."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sketchbias.hashing.families import hash_kmers
+from sketchbias.sequences.kmers import Kmers
+from sketchbias.sequences.pair import Pair
+from sketchbias.sketches.base import Sketch, sorted_distinct
+from sketchbias.sketches.minimizer_replicates import replicate_minimizers
+from sketchbias.sketches.reweighting import weigh_all, weights_for
+from sketchbias.sketches.windows import winnow
+
+
+@dataclass(frozen=True)
+class Minimizer(Sketch):
+    """The least hash of every `w` consecutive k-mers."""
+
+    name = "minimizer"
+    w: int
+
+    @classmethod
+    def like_minimizers(cls, w: int, kmers: float) -> Self:
+        return cls(w)
+
+    def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        hashes = hash_kmers(kmers.low, kmers.high, kmers.k, family, seed)
+        return sorted_distinct(winnow(hashes, kmers.runs, self.w)[0])
+
+    def overlap(self, a: np.ndarray, b: np.ndarray) -> tuple[float, ...]:
+        shared = np.intersect1d(a, b, assume_unique=True)
+        weights = [weigh_all(x, weights_for(self.w)).sum(dtype=float) for x in (a, b, shared)]
+        return a.size, b.size, shared.size, *weights, a.size + b.size - shared.size
+
+    def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
+        return replicate_minimizers(pair, self.w, family, seeds)

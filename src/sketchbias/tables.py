@@ -1,0 +1,143 @@
+"""Rows of a tidy table as TSV, JSON or aligned text, and files that appear whole or not at all."""
+
+import csv
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from sketchbias.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+Rows = Iterable[Mapping[str, Any]]
+Tables = dict[str, list[Row]]  # by name
+MISSING = "NA"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A scratch path to write to, which replaces `path` only if the block succeeds."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"{path}: cannot write: it is a folder")
+    if target.exists() and not target.is_file():
+        yield target  # a pipe or a device must be written to, not replaced
+        return
+    target = target.resolve()
+    scratch = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        scratch.touch()
+        yield scratch
+        scratch.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror}") from None
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_tsv(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
+    _start_tsv(columns, out)(rows)
+
+
+def _start_tsv(columns: Sequence[str], out: TextIO) -> Callable[[Rows], None]:
+    """Full precision. Text that a spreadsheet would run as a formula gets an apostrophe."""
+
+    def field(value: Any) -> str:
+        is_formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+        return f"'{value}" if is_formula else _text(value)
+
+    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
+    writer.writerow(columns)
+    return lambda rows: writer.writerows(map(field, map(row.get, columns)) for row in rows)
+
+
+def write_json(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
+    """A list of objects, with null for a missing value."""
+    objects = [{c: None if _is_missing(row.get(c)) else row[c] for c in columns} for row in rows]
+    print(json.dumps(objects, indent=1), file=out)
+
+
+def write_aligned(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
+    """Rounded and aligned, for reading. Notes go below the table, each once."""
+    notes: dict[str, int] = {}
+    lines = [list(columns)]
+    for row in rows:
+        note = row.get("note")
+        mark = f"[{notes.setdefault(note, len(notes) + 1)}]" if note else ""
+        lines.append([mark if c == "note" else readable(row.get(c)) for c in columns])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.rjust, line, widths)).rstrip(), file=out)
+    for note, number in notes.items():
+        print(f"[{number}] {readable(note)}", file=out)
+
+
+WRITERS = {"table": write_aligned, "tsv": write_tsv, "json": write_json}
+
+
+@contextmanager
+def tsv_file(
+    path: str | os.PathLike[str], columns: Sequence[str]
+) -> Iterator[Callable[[Rows], None]]:
+    """Yields a function that adds rows to the file."""
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as out:
+        yield _start_tsv(columns, out)
+
+
+def save(rows: Rows, columns: Sequence[str], path: str | os.PathLike[str]) -> None:
+    with tsv_file(path, columns) as write:
+        write(rows)
+
+
+def load_rows(path: Path) -> list[Row]:
+    """A TSV file of ours, without the cost of importing pandas."""
+    with path.open(encoding="utf-8", newline="") as lines:
+        rows = csv.DictReader(lines, delimiter="\t")
+        return [{column: _value(text) for column, text in row.items()} for row in rows]
+
+
+def load(path: str | os.PathLike[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.read_csv(
+        path, sep="\t", na_values=MISSING, keep_default_na=False, float_precision="round_trip"
+    )
+
+
+def frame(rows: Rows, columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), columns=list(columns))
+
+
+def readable(value: Any) -> str:
+    """A value for people: four significant digits, and no control characters."""
+    if isinstance(value, float) and not math.isnan(value):
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
+    return "".join(letter if letter.isprintable() else "?" for letter in _text(value))
+
+
+def _text(value: Any) -> str:
+    if _is_missing(value):
+        return MISSING
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _value(text: str) -> Any:
+    try:
+        return None if text == MISSING else json.loads(text)
+    except ValueError:
+        return text
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
