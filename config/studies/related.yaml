@@ -1,0 +1,71 @@
+title: Related pairs
+description: >-
+  A substring of the genome against a copy with random substitutions. MinHash and FracMinHash
+  sketches of the same expected size are the unbiased controls.
+
+grid:
+  source: related
+  length: 10000
+  k: 16
+  w: [20, 200]
+  rate: [0.001, 0.005, 0.01, 0.05, 0.1]
+  duplicates: [false, true]
+  sketch: [minimizer, minhash, fracminhash]
+  configurations: true
+
+figures:
+  - name: bias
+    caption: >-
+      Bias against the substitution rate. Minimizers underestimate J throughout, and the controls do
+      not. The formulas need duplicate-free sequences.
+    x: rate
+    log: x
+    series: bias
+  - name: configurations
+    caption: >-
+      The configuration counts of the matching graph, from which ℬ is summed: the mean number of
+      pairs of windows with each pattern of end matches and each number s of shared k-mers.
+    kind: heatmap
+    table: configurations
+    where: {sketch: minimizer, duplicates: false, w: 20, rate: [0.001, 0.01, 0.1]}
+    x: s
+    y: configuration
+    value: count
+    log: value
+
+claims:
+  - text: Minimizers underestimate J at every rate, with and without duplicates
+    where: {sketch: minimizer}
+    measured: bias
+    relation: below
+    expected: 0
+  - text: The bias is larger at w = 200 than at w = 20
+    where: {sketch: minimizer, w: 200}
+    measured: bias
+    relation: below
+    expected: bias
+    versus: {w: 20}
+  - text: The bias at w = 200 is the predicted one
+    where: {sketch: minimizer, duplicates: false, w: 200}
+    measured: bias
+    relation: equals
+    expected: predicted_bias
+    allowance: ratio_bound
+    paper: [-0.024, -0.088, -0.117, -0.099, -0.036]
+  - text: The bias at w = 20 is the predicted one
+    where: {sketch: minimizer, duplicates: false, w: 20}
+    measured: bias
+    relation: equals
+    expected: predicted_bias
+    allowance: ratio_bound
+    paper: [-0.011, -0.027, -0.049, -0.050, -0.023]
+  - text: The mean number of shared minimizers is the exact expectation E[Î]
+    where: {sketch: minimizer, duplicates: false}
+    measured: sketch_shared
+    relation: equals
+    expected: expected_shared
+  - text: MinHash and FracMinHash of the same size are unbiased
+    where: {sketch: [minhash, fracminhash]}
+    measured: bias
+    relation: equals
+    expected: 0

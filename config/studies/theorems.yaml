@@ -1,0 +1,89 @@
+title: The theorems
+description: >-
+  The families of pairs for which the paper proves something: padded pairs, which share nothing near
+  their ends (Theorem 2); sparse ones, whose shared k-mers lie far apart (Theorem 3); and periodic
+  ones, with evenly spaced substitutions (Theorem 4).
+
+grid:
+  length: 10000
+  k: 21
+
+parts:
+  related: {source: related, k: 16, length: 2000, w: [5, 20, 200], rate: [0, 0.01, 0.1]}
+  padded: {source: padded, length: 2000, w: 20, rate: [0.001, 0.01, 0.03, 0.1]}
+  disjoint: {source: padded, length: 2000, w: 20, rate: 1, pairs: 5}
+  sparse: {source: sparse, w: [2, 5, 10, 20], gap: 40, pairs: 20}
+  periodic: {source: periodic, k: 15, w: 10, gap: [43, 60, 100, 200, 400], pairs: 20}
+
+figures:
+  - name: bias
+    caption: >-
+      ℬ is negative on padded pairs, lies under the bound of Theorem 3 on sparse pairs, and equals
+      the closed form of Theorem 4 on periodic pairs.
+    x: rate
+    log: x
+    views:
+      - {where: {part: padded}, title: "Theorem 2: padded"}
+      - {where: {part: sparse}, x: w, title: "Theorem 3: sparse"}
+      - {where: {part: periodic}, x: gap, title: "Theorem 4: periodic"}
+    series:
+      - bias
+      - {y: sparse_bound, label: Bound of Theorem 3, style: dotted}
+      - {y: periodic_bias, label: Closed form of Theorem 4, style: control}
+
+claims:
+  - text: "Theorem 1: 𝒞 ≤ E[Î] ≤ 𝒞 + 2 for every pair, shown as E[Î] − 𝒞 = 1 ± 1"
+    measured: expected_shared - paper_c
+    relation: equals
+    expected: 1
+    allowance: 1
+    exact: true
+  - text: "Theorem 1, by measurement: the mean Î lies between 𝒞 and 𝒞 + 2"
+    where: {part: related}
+    measured: sketch_shared - paper_c
+    relation: equals
+    expected: 1
+    allowance: 1
+  - text: "Theorem 2's condition: these pairs are padded"
+    where: {part: [padded, disjoint, sparse]}
+    measured: padded
+    relation: equals
+    expected: 1
+    exact: true
+  - text: "Theorem 2: ℬ < 0 for every padded pair with 0 < J < 1"
+    where: {part: [padded, sparse]}
+    measured: paper_bias
+    relation: below
+    expected: 0
+    exact: true
+  - text: "Theorem 2: ℬ = 0 when J = 0"
+    where: {part: disjoint}
+    measured: paper_bias
+    relation: equals
+    expected: 0
+    exact: true
+  - text: "Theorem 3: ℬ ≤ −J(3w² − 3w)/(8w² − 2) for every sparse pair"
+    where: {part: sparse}
+    measured: paper_bias
+    relation: at_most
+    expected: sparse_bound
+    exact: true
+  - text: "Theorem 3, by measurement: the estimate is at most that share of J at w = 20"
+    where: {part: sparse, w: 20}
+    measured: estimate / jaccard
+    relation: at_most
+    expected: 1 + sparse_bound / jaccard
+    paper: 0.64
+  - text: "Theorem 4: the closed form equals ℬ from the configuration counts"
+    where: {part: periodic}
+    measured: paper_bias
+    relation: equals
+    expected: periodic_bias
+    exact: true
+  - text: "Theorem 4, by measurement: the relative bias at a gap of 43 bases"
+    where: {part: periodic, gap: 43}
+    measured: bias / jaccard
+    relation: equals
+    expected: predicted_bias / jaccard
+    allowance: ratio_bound / jaccard
+    paper: ℬ/J = −0.0952

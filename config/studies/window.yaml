@@ -1,0 +1,40 @@
+title: Window size
+description: Pairs that differ in a tenth of their bases, sketched with ever larger windows.
+
+grid:
+  source: related
+  length: 10000
+  k: 16
+  rate: 0.1
+  w: [20, {from: 100, to: 1000, step: 100}]
+
+figures:
+  - name: bias
+    caption: >-
+      No window size removes the bias. As sketches shrink to some twenty minimizers, both formulas
+      drift from the measurement, since each is a ratio of expectations.
+    x: w
+    series: bias
+
+claims:
+  - text: Mean J is what substitutions at this rate give
+    where: {w: 20}
+    measured: jaccard
+    relation: equals
+    expected: expected_jaccard
+    paper: 0.104
+  - text: No window size removes the bias
+    measured: bias
+    relation: below
+    expected: 0
+  - text: The bias is the predicted one at every w
+    measured: bias
+    relation: equals
+    expected: predicted_bias
+    allowance: ratio_bound
+  - text: The error of ℬ grows with w, from w = 20 to the mean over w = 800 to 1,000
+    where: {w: [800, 900, 1000]}
+    measured: paper_error
+    relation: above
+    expected: paper_error
+    versus: {w: 20}

@@ -1,0 +1,64 @@
+"""The workflow's own config, and the study files that it names."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from pydantic import Field
+
+from sketchbias.config.figure import NAME
+from sketchbias.config.study import Study
+from sketchbias.digests import PACKAGE
+from sketchbias.errors import InputError, unknown
+from sketchbias.experiments.base import Context
+from sketchbias.schema import Listed, Model, whole
+
+# An installed wheel carries workflow/ and config/ inside the package; a checkout has them above.
+BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+_STUDIES = Path("config", "studies")
+
+
+class Config(Model):
+    seed: Annotated[int, whole("seed")] = 1
+    genome: str | None = None
+    studies: Annotated[list[str], Listed] = Field(min_length=1)
+    job_seconds: float = Field(10, gt=0)
+
+    @property
+    def context(self) -> Context:
+        return Context(self.seed, self.genome)
+
+    def study_files(self) -> dict[str, Path]:
+        """By name: a path, or a name in the folder config/studies, or a bundled study."""
+        named = {p.stem: p for root in (BUNDLE, Path()) for p in (root / _STUDIES).glob("*.yaml")}
+        files: dict[str, Path] = {}
+        for entry in self.studies:
+            is_path = entry.endswith((".yaml", ".yml"))
+            if not is_path and entry not in named:
+                raise InputError(f"studies: {unknown('study', entry, sorted(named))}")
+            path = Path(entry) if is_path else named[entry]
+            if not re.match(NAME, path.stem):
+                raise InputError(f"studies: name {path.stem!r} with letters, digits, _ and - only")
+            if files.setdefault(path.stem, path) != path:
+                raise InputError(f"studies: two files are both named {path.stem!r}")
+        return files
+
+
+def read_study(path: Path, context: Context | None = None) -> Study:
+    """With a context, the study is also checked against its genomes."""
+    try:
+        data = yaml.safe_load(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(data, dict):
+        raise InputError(f"{path}: a study file holds keys and values, such as `grid:`")
+    study = Study.parse(data, path)
+    try:
+        if context:
+            study.check(context)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return study

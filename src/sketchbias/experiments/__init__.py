@@ -1,0 +1,1 @@
+"""What a study's cell computes: one module for each kind of experiment."""

@@ -1,0 +1,17 @@
+"""Experiments by the name that a study file uses."""
+
+from functools import cache
+from pkgutil import resolve_name
+
+from sketchbias.experiments.base import Experiment
+
+# Imported on first use, so that a job loads only the code of its own experiment.
+EXPERIMENTS = {
+    "bias": "bias:Bias",
+    "sliding": "sliding:Sliding",
+}
+
+
+@cache
+def experiment_named(name: str) -> Experiment:
+    return resolve_name(f"sketchbias.experiments.{EXPERIMENTS[name]}")()

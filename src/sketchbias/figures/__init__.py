@@ -1,0 +1,1 @@
+"""Tables to plots. A figure draws what a table holds and computes nothing of its own."""

@@ -1,0 +1,109 @@
+"""Lay out a figure's panels, and save it."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import LogLocator, NullFormatter
+
+from sketchbias import tables
+from sketchbias.config.figure import Figure, Panel
+from sketchbias.config.study import Study
+from sketchbias.figures.heatmap import colour_scale, draw_heatmap
+from sketchbias.figures.lines import draw_lines
+from sketchbias.figures.style import PANEL_INCHES, RC, axis_label, setting
+from sketchbias.tables import Row, whole_file
+
+
+def save_figures(study: Study, folder: Path) -> None:
+    """Draw each figure from the tables in `folder`, and save it there as PDF and PNG."""
+    for figure in study.figures:
+        rows = tables.load_rows(folder / f"{figure.table}.tsv")
+        with matplotlib.rc_context(RC):
+            canvas = draw(figure, rows, study.keys)
+            for kind, metadata in (("png", None), ("pdf", {"CreationDate": None})):
+                with whole_file(folder / f"{figure.name}.{kind}") as scratch:
+                    canvas.savefig(scratch, format=kind, metadata=metadata)
+                canvas.set_layout_engine("none")  # the first save has found the layout
+
+
+def draw(figure: Figure, rows: Sequence[Row], keys: Sequence[str]) -> Canvas:
+    panels = figure.panels(rows, keys)
+    across = _panels_across(panels)
+    down = max(math.ceil(len(panels) / across), 1)
+    width, height = PANEL_INCHES
+    if figure.kind == "heatmap" and panels and isinstance(panels[0].rows[0][str(figure.y)], str):
+        height = max(height, 1 + 0.1 * len({row[str(figure.y)] for p in panels for row in p.rows}))
+    canvas = Canvas((max(width * across, 4.6), height * down + 0.5), layout="constrained")
+    if not panels:
+        canvas.text(0.5, 0.5, "No cell has a value to draw", ha="center")
+        return canvas
+    all_axes = [canvas.add_subplot(down, across, i + 1) for i in range(len(panels))]
+    looks: dict[str, dict[str, Any]] = {}
+    scale = colour_scale(figure, panels) if figure.kind == "heatmap" else None
+    for axes, panel in zip(all_axes, panels, strict=True):
+        _frame(axes, figure, panel)
+        if scale is None:
+            draw_lines(axes, figure, panel, looks)
+        else:
+            mesh = draw_heatmap(axes, figure, panel, panels, scale)
+        for axis in (axes.xaxis, axes.yaxis):
+            if axis.get_scale() == "log":
+                _label_log_axis(axis)
+        if figure.diagonal:
+            axes.axline((0.01, 0.01), (0.02, 0.02), color="0.5", linewidth=0.8, zorder=1.5)
+    if scale is None:
+        _legend(canvas, all_axes, list(looks))
+    else:
+        label = axis_label(str(figure.value))
+        canvas.colorbar(mesh, ax=all_axes, label=label, aspect=20 * down, shrink=0.9)
+    return canvas
+
+
+def _panels_across(panels: list[Panel]) -> int:
+    """The values of the last facet side by side, if they fit."""
+    count = len(panels)
+    if count > 3 and all(panel.facets for panel in panels):
+        last = len({list(panel.facets.values())[-1] for panel in panels})
+        if 2 <= last <= 4 and count % last == 0:
+            return last
+    return max(count, 1) if count <= 3 else min(math.ceil(math.sqrt(count)), 4)
+
+
+def _frame(axes: Axes, figure: Figure, panel: Panel) -> None:
+    settings = (setting(key, value) for key, value in panel.facets.items() if value is not None)
+    axes.set_title(", ".join(filter(None, (panel.title, *settings))))
+    axes.set_xlabel(axis_label(panel.x))
+    axes.locator_params(nbins=6)
+    if "x" in figure.log:
+        axes.set_xscale("log")
+    if "y" in figure.log:
+        axes.set_yscale("log")
+
+
+def _label_log_axis(axis: Axis) -> None:
+    """Within two decades, plain numbers at 1, 2 and 5; beyond that, the powers of ten alone."""
+    low, high = axis.get_view_interval()
+    axis.set_minor_formatter(NullFormatter())
+    if high < 80 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+
+
+def _legend(canvas: Canvas, all_axes: list[Axes], labels: list[str]) -> None:
+    handles: dict[str, Any] = {}
+    for axes in all_axes:
+        found, names = axes.get_legend_handles_labels()
+        handles |= dict(zip(names, found, strict=True))
+    if labels:
+        fitting = int(canvas.get_figwidth() / (0.55 + 0.066 * max(map(len, labels))))
+        lines = math.ceil(len(labels) / max(fitting, 1))
+        canvas.set_figheight(canvas.get_figheight() + 0.17 * (lines - 1))
+        columns = math.ceil(len(labels) / lines)
+        place: Any = "outside lower center"
+        canvas.legend([handles[label] for label in labels], labels, loc=place, ncols=columns)

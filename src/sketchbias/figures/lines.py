@@ -1,0 +1,86 @@
+"""Lines and points with error bars."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
+
+from sketchbias.config.figure import Figure, Panel, Series
+from sketchbias.figures.style import COLOURS, MARKERS, axis_label, literal, setting
+from sketchbias.schema import matches
+from sketchbias.tables import Row
+
+_Z95 = 1.96
+_DODGE_POINTS = 3.5  # between series whose markers would hide each other
+_STROKES = {"solid": ("-", "black"), "dashed": ("--", "#0072B2"), "dotted": (":", "0.35")}
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    series: Series
+    rows: list[Row]
+
+
+def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[str, Any]]) -> None:
+    """`looks` remembers each label's colour and marker from panel to panel."""
+    lines = list(_lines(figure, panel))
+    controls = [line.label for line in lines if line.series.style == "control"]
+    for line in lines:
+        look = looks.setdefault(line.label, _next_look(line.series, looks))
+        xs = [row[panel.x] for row in line.rows]
+        xs = [literal(x) if isinstance(x, str) else x for x in xs]
+        ys, errors = (
+            np.array([row.get(column) for row in line.rows], float)
+            for column in (line.series.y, f"{line.series.y}_se")
+        )
+        if line.series.style in _STROKES:
+            if isinstance(xs[0], str) or len(xs) == 1:  # no line joins categories
+                look = look | {"linestyle": "none", "marker": "_", "markersize": 22}
+            axes.plot(xs, ys, label=line.label, **look)
+            continue
+        axes.update_datalim([(0, y) for y in ys if np.isfinite(y)], updatex=False)
+        if not any(series.style in ("solid", "dashed") for series in figure.series):
+            look = look | {"linestyle": "none" if isinstance(xs[0], str) else "-", "linewidth": 0.8}
+        bars = axes.errorbar(xs, ys, _Z95 * errors, label=line.label, elinewidth=0.9, **look)
+        if line.label in controls:
+            shift = _DODGE_POINTS * (controls.index(line.label) - (len(controls) - 1) / 2)
+            moved = offset_copy(axes.transData, axes.figure, shift, units="points")  # type: ignore[arg-type]
+            for artist in bars.get_children():
+                artist.set_transform(moved)
+    axes.set_ylabel(figure.y_label or axis_label(figure.series[0].y))
+    if figure.series[0].y.endswith("bias"):
+        axes.axhline(0, color="0.8", linewidth=0.7, zorder=0)
+
+
+def _lines(figure: Figure, panel: Panel) -> Iterator[Line]:
+    for series in figure.series:
+        groups: dict[object, list[Row]] = {}
+        for row in panel.rows:
+            if matches(row, series.where):
+                groups.setdefault(row[series.by] if series.by else None, []).append(row)
+        for value, rows in groups.items():
+            if any(row[series.y] is not None for row in rows):
+                label = ", ".join(
+                    filter(None, (series.label, series.by and setting(series.by, value)))
+                )
+                if not isinstance(rows[0][panel.x], str):
+                    rows.sort(key=lambda row: row[panel.x] or 0)
+                yield Line(label or axis_label(series.y), series, rows)
+
+
+def _next_look(series: Series, looks: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    if series.style in _STROKES and not series.by:
+        stroke, colour = _STROKES[series.style]
+        return {"linestyle": stroke, "color": colour, "zorder": 2}
+    taken = {look["color"] for look in looks.values()}
+    palette = COLOURS[2:] + COLOURS[:2] if series.style == "control" else COLOURS
+    colour = next((c for c in palette if c not in taken), COLOURS[len(looks) % len(COLOURS)])
+    if series.style in _STROKES:
+        return {"linestyle": _STROKES[series.style][0], "color": colour, "zorder": 2}
+    marker = MARKERS[sum("marker" in look for look in looks.values()) % len(MARKERS)]
+    face = "white" if series.style == "control" else colour
+    return {"linestyle": "none", "color": colour, "marker": marker, "mfc": face, "zorder": 3}

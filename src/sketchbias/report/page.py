@@ -1,0 +1,25 @@
+"""Fill a template. Everything is escaped, and pictures travel inside the page."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from sketchbias.tables import readable, whole_file
+
+
+def write_page(template: str, path: Path, **values: Any) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("sketchbias.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["readable"] = readable
+    environment.filters["png"] = lambda data: (
+        "data:image/png;base64," + base64.b64encode(data).decode()
+    )
+    with whole_file(path) as scratch:
+        scratch.write_text(environment.get_template(template).render(values), encoding="utf-8")

@@ -1,0 +1,130 @@
+"""Which cells are still to compute, and in which jobs.
+
+A batch is two files: `<name>.json` lists its cells and what it needs, and `<name>.jsonl` holds
+their results once it is done. A cell's key covers all that its numbers depend on, so a finished
+cell is found again whatever the grid around it has become.
+"""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from sketchbias.config.study import Study
+from sketchbias.digests import file_digest, source_digest, value_digest
+from sketchbias.experiments.base import Context, Experiment
+from sketchbias.experiments.grid import Cell
+from sketchbias.tables import whole_file
+
+_PRESENTATION = ("cli", "report", "figures", "config")  # code that computes no cell
+_START_MEGABYTES = 600  # Python, numba and a bacterial genome
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    experiment: str
+    seed: int
+    reference: str | None
+    cells: dict[str, Cell]  # by key
+    seconds: float  # on one core
+    megabytes: int
+    threads: int
+
+    @property
+    def name(self) -> str:
+        return value_digest(*self.cells)
+
+    @property
+    def minutes(self) -> int:
+        """A time limit that allows for a slower machine, and for compiling."""
+        return math.ceil(4 * self.seconds / 60) + 5
+
+    @classmethod
+    def read(cls, path: Path) -> "Batch":
+        return cls(**json.loads(path.read_bytes()))
+
+
+@dataclass(frozen=True)
+class Plan:
+    cells: int
+    results: list[Path]  # every file that holds or will hold a cell of the study
+    pending: list[Batch]
+
+
+def cell_keys(study: Study, context: Context) -> list[str]:
+    code = source_digest(lambda path, _: _computes_cells(path))
+    checksum = cache(lambda path: file_digest(path) if path else None)
+    path_of = cache(lambda genome: context.path({"genome": genome}))
+    shared = value_digest(code, study.experiment_name, context.seed)
+    return [
+        value_digest(shared, _unnamed(cell), checksum(path_of(cell.get("genome", "random"))))
+        for cell in study.cells
+    ]
+
+
+def plan(study: Study, context: Context, folder: Path, job_seconds: float) -> Plan:
+    """Write a batch file for each job that is needed."""
+    missing = dict(zip(cell_keys(study, context), map(_unnamed, study.cells), strict=True))
+    results = []
+    for path in sorted(folder.glob("*.json")):
+        if (result := path.with_suffix(".jsonl")).exists():
+            found = [missing.pop(key) for key in Batch.read(path).cells if key in missing]
+            results += [result] if found else []
+    pending = []
+    for cells, seconds, megabytes in _pack(study.experiment, missing, job_seconds):
+        threads = min(max(int(seconds / job_seconds), 1), _MOST_THREADS)
+        memory = math.ceil(_START_MEGABYTES + megabytes * (1 + threads / 4))
+        batch = Batch(
+            study.experiment_name, context.seed, context.reference, cells, seconds, memory, threads
+        )
+        folder.mkdir(parents=True, exist_ok=True)
+        with whole_file(folder / f"{batch.name}.json") as scratch:
+            scratch.write_text(json.dumps(vars(batch)))
+        pending.append(batch)
+    results += [folder / f"{batch.name}.jsonl" for batch in pending]
+    return Plan(len(study.cells), sorted(results), pending)
+
+
+def sharing_pairs(experiment: Experiment, cells: dict[str, Cell]) -> list[dict[str, Cell]]:
+    """The cells in groups that are measured on the same pairs."""
+    groups: dict[object, dict[str, Cell]] = {}
+    for key, cell in cells.items():
+        groups.setdefault((cell["pairs"], *experiment.draw(cell).items()), {})[key] = cell
+    return list(groups.values())
+
+
+def _pack(
+    experiment: Experiment, cells: dict[str, Cell], job_seconds: float
+) -> Iterator[tuple[dict[str, Cell], float, float]]:
+    """Fill one batch after another: its cells, seconds and megabytes."""
+    batch: dict[str, Cell] = {}
+    seconds = megabytes = 0.0
+    for group in sharing_pairs(experiment, cells):
+        is_drawn = False
+        for key, cell in group.items():
+            cost = experiment.cost(cell)
+            if batch and seconds + cost.cell + cost.draw * (not is_drawn) > job_seconds:
+                yield batch, seconds, megabytes
+                batch, seconds, megabytes, is_drawn = {}, 0.0, 0.0, False
+            batch[key] = cell
+            seconds += cost.cell + cost.draw * (not is_drawn)
+            # A group's rows stay in memory until its last pair is done.
+            megabytes = max(megabytes, cost.megabytes + len(group) * cell["pairs"] * 3e-3)
+            is_drawn = True
+    if batch:
+        yield batch, seconds, megabytes
+
+
+def _unnamed(cell: Cell) -> Cell:
+    return {key: value for key, value in cell.items() if key != "part"}
+
+
+def _computes_cells(path: Path) -> bool:
+    return (
+        path.name == "batch.py"
+        if path.parts[0] == "studies"
+        else path.parts[0] not in _PRESENTATION
+    )

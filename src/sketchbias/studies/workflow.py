@@ -1,0 +1,99 @@
+"""What the Snakefile asks about a config: the studies, their batches and their files."""
+
+import sys
+import time
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sketchbias.config.study import Study
+from sketchbias.config.workflow import Config, read_study
+from sketchbias.digests import source_digest, value_digest
+from sketchbias.errors import InputError
+from sketchbias.studies.plan import Batch, Plan, cell_keys, plan
+
+RESULTS = Path("results")
+
+
+class Workflow:
+    """Studies are read and planned on first use, so a cluster job pays only for what it needs."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.config = Config.parse(dict(config), "config")
+        self.files = self.config.study_files()
+        self.study = cache(self._study)
+        self.plan = cache(self._plan)
+        self.batch = cache(self._batch)
+
+    def overview(self) -> str:
+        """Check every study, then plan them all."""
+        for name in self.files:
+            self.study(name)
+        plans = [self.plan(name) for name in self.files]
+        pending = [batch for plan in plans for batch in plan.pending]
+        hours = sum(batch.seconds for batch in pending) / 3600
+        return (
+            f"{sum(plan.cells for plan in plans):,} cells in {len(plans)} studies; "
+            f"{sum(len(batch.cells) for batch in pending):,} to compute, "
+            f"in {len(pending):,} jobs and about {hours:.2g} core-hours"
+        )
+
+    def tables(self, name: str) -> list[str]:
+        return [f"{RESULTS}/{name}/{table}.tsv" for table in self.study(name).tables]
+
+    def figures(self, name: str) -> list[str]:
+        names = [figure.name for figure in self.study(name).figures]
+        return [f"{RESULTS}/{name}/{figure}.{kind}" for figure in names for kind in ("pdf", "png")]
+
+    def grid_digest(self, name: str) -> str:
+        """Changes whenever the study's tables would."""
+        study = self.study(name)
+        return value_digest(
+            cell_keys(study, self.config.context), study.axes, code_digest("studies")
+        )
+
+    def settings(self, name: str, *keys: str) -> dict[str, Any]:
+        """Some keys of a study, as a job gets them. A change to them reruns the job."""
+        keep = {"experiment_name", "grid", "parts", *keys}
+        return self.study(name).model_dump(include=keep, by_alias=True, exclude_unset=True)
+
+    def _study(self, name: str) -> Study:
+        return read_study(self.files[name], self.config.context)
+
+    def _plan(self, name: str) -> Plan:
+        folder = RESULTS / name / "batches"
+        return plan(self.study(name), self.config.context, folder, self.config.job_seconds)
+
+    def _batch(self, study: str, batch: str) -> Batch:
+        return Batch.read(RESULTS / study / "batches" / f"{batch}.json")
+
+
+@cache
+def code_digest(*packages: str) -> str:
+    """Snakemake does not notice a change in a library, so rules carry this as a parameter."""
+    return source_digest(lambda path, _: path.parts[0] in (*packages, "config", "tables.py"))
+
+
+@contextmanager
+def logged(path: str) -> Iterator[None]:
+    """Run a job with its warnings, its error and its duration in a log file."""
+    start = time.perf_counter()
+    with Path(path).open("w", encoding="utf-8") as log, redirect_stderr(log):
+        try:
+            yield
+        except Exception as error:
+            traceback.print_exc()
+            if isinstance(error, InputError):
+                sys.exit(f"sketchbias: error: {error}")
+            raise
+        print(f"Done in {time.perf_counter() - start:.3f} s", file=log)
+
+
+def print_outcome() -> None:
+    if (claims := RESULTS / "claims.tsv").exists():
+        verdicts = [line.endswith(b"\ttrue") for line in claims.read_bytes().splitlines()[1:]]
+        held = f"{sum(verdicts)} of {len(verdicts)} claims held. " if verdicts else ""
+        print(f"{held}The report is {RESULTS / 'report.html'}")

@@ -1,0 +1,21 @@
+import re
+import sys
+
+from sketchbias.errors import InputError
+from sketchbias.studies.workflow import Workflow, code_digest, print_outcome
+
+try:
+    STUDIES = Workflow(config)
+    if not workflow.remote_exec:
+        logger.info(STUDIES.overview())
+except InputError as error:
+    sys.exit(f"sketchbias: error: {error}")
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, STUDIES.files)),
+    batch="[0-9a-f]+",
+
+
+def batch_of(wildcards):
+    return STUDIES.batch(wildcards.study, wildcards.batch)

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from sketchbias.studies.batch import run_batch
+from sketchbias.studies.plan import Batch
+from sketchbias.studies.workflow import logged
+
+with logged(snakemake.log[0]):
+    output = Path(snakemake.output[0])
+    run_batch(Batch.read(output.with_suffix(".json")), output, snakemake.threads)
