@@ -26,6 +26,12 @@ def paper():
     return folder_named_by("SKETCHBIAS_PAPER_DATA")
 
 
+@pytest.fixture(scope="session")
+def genomes():
+    """The examples folder of Debian's ragout-examples."""
+    return folder_named_by("SKETCHBIAS_GENOMES")
+
+
 @pytest.fixture
 def command(capsys):
     """Run a command that prints TSV, and return its rows."""

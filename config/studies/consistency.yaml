@@ -23,6 +23,7 @@ figures:
     log: [x, y]
     series:
       - {y: rmse, label: Minimizers, where: {sketch: minimizer}}
+      - {y: reweighted_rmse, label: "Minimizers, reweighted", where: {sketch: minimizer}}
       - {y: rmse, label: MinHash, where: {sketch: minhash}, style: control}
       - {y: rmse, label: FracMinHash, where: {sketch: fracminhash}, style: control}
   - name: bias

@@ -16,8 +16,8 @@ grid:
 figures:
   - name: bias
     caption: >-
-      Bias against the substitution rate. Minimizers underestimate J throughout, and the controls do
-      not. The formulas need duplicate-free sequences.
+      Bias against the substitution rate. Minimizers underestimate J throughout, and neither the
+      controls nor the reweighted minimizers do. The formulas need duplicate-free sequences.
     x: rate
     log: x
     series: bias
@@ -64,6 +64,12 @@ claims:
     measured: sketch_shared
     relation: equals
     expected: expected_shared
+  - text: Reweighting removes at least 95 % of the bias
+    where: {sketch: minimizer}
+    measured: reweighted_bias
+    relation: equals
+    expected: 0
+    allowance: -0.05 * bias
   - text: MinHash and FracMinHash of the same size are unbiased
     where: {sketch: [minhash, fracminhash]}
     measured: bias

@@ -37,6 +37,12 @@ claims:
     relation: equals
     expected: predicted_bias
     allowance: ratio_bound
+  - text: Reweighting removes at least 95 % of the bias
+    where: {sketch: minimizer}
+    measured: reweighted_bias
+    relation: equals
+    expected: 0
+    allowance: -0.05 * bias
   - text: MinHash and FracMinHash of the same size are unbiased
     where: {sketch: [minhash, fracminhash]}
     measured: bias

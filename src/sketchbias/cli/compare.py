@@ -8,7 +8,7 @@ from sketchbias.limits import DEFAULTS
 
 BRIEF = (
     *("name_a", "name_b", "k", "sketch", "w", "jaccard", "estimate", "bias", "bias_se"),
-    *("predicted_bias", "paper_bias", "note"),
+    *("reweighted", "predicted_bias", "paper_bias", "note"),
 )
 
 

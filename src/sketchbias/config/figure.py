@@ -26,6 +26,7 @@ BIAS_SERIES = [
     {"y": "bias", "label": "Minimizers, measured", "where": _MINIMIZER},
     {"y": "predicted_bias", "label": "Exact prediction", "where": _MINIMIZER, "style": "solid"},
     {"y": "paper_bias", "label": "Paper's $\\mathcal{B}$", "where": _MINIMIZER, "style": "dashed"},
+    {"y": "reweighted_bias", "label": "Minimizers, reweighted", "where": _MINIMIZER},
     {"y": "bias", "label": "MinHash", "where": {"sketch": "minhash"}, "style": "control"},
     {"y": "bias", "label": "FracMinHash", "where": {"sketch": "fracminhash"}, "style": "control"},
 ]

@@ -19,6 +19,7 @@ from sketchbias.measure.comparison import Comparison
 from sketchbias.schema import one_of
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
+from sketchbias.simulate.mutations import MODELS
 from sketchbias.sketches.registry import Request
 from sketchbias.tables import Row
 from sketchbias.theory import divergence, theorems
@@ -28,6 +29,7 @@ _LABELS = {kind: ",".join(map(str, kind)) for kind in product(range(3), repeat=4
 _FORMULAS = ("mash", "binomial")
 _DERIVED = (
     *("sketch_union_sd", "rmse", "paper_error", "prediction_error", "noise_floor", "ratio_bound"),
+    *("reweighted_bias", "reweighted_rmse"),
     *("expected_jaccard", "padded", "sparse_bound", "periodic_bias"),
     *(f"{formula}_{of}" for formula in _FORMULAS for of in ("jaccard", "estimate")),
 )
@@ -43,6 +45,7 @@ class BiasGrid(grid.Grid):
     genome: grid.Texts = ["reference"]
     length: grid.Lengths = [10_000]
     k: grid.KmerLengths = [16]
+    model: Annotated[list[Annotated[str, one_of("model", MODELS)]], Values] = ["substitutions"]
     rate: grid.Fractions = []
     target: Annotated[list[Annotated[float, Field(gt=0, le=0.9)]], Values] = []
     gap: grid.Counts = []
@@ -116,10 +119,17 @@ def _errors(row: Row) -> Row:
     """How far the estimate is from the truth, and each formula from the measurement."""
     if "bias" not in row:
         return {}
-    bias, sd, replicates = row["bias"], row["estimate_sd"], row["replicates"]
-    variance = sd**2 * (replicates - 1) / replicates if replicates > 1 else 0
+    bias, sd = row["bias"], row["estimate_sd"]
+    reweighted_bias = row.get("reweighted", math.nan) - row["jaccard"]
+
+    def rmse(bias: float, sd: float) -> float:
+        """Of the replicates around the truth."""
+        return math.hypot(bias, sd * math.sqrt(1 - 1 / row["replicates"]) if sd > 0 else 0)
+
     return {
-        "rmse": math.sqrt(bias**2 + variance),
+        "rmse": rmse(bias, sd),
+        "reweighted_bias": reweighted_bias,
+        "reweighted_rmse": rmse(reweighted_bias, row.get("reweighted_sd", math.nan)),
         "paper_error": abs(bias - row.get("paper_bias", math.nan)),
         "prediction_error": abs(bias - row.get("predicted_bias", math.nan)),
         "noise_floor": row["bias_se"] * math.sqrt(2 / math.pi),  # a perfect formula's mean error
@@ -144,7 +154,7 @@ def _divergences(row: Row) -> Row:
 def _theorems(row: Row, cell: Cell, both: Comparison) -> Row:
     length, k, w, source = both.pair.a.size, row["k"], row["w"], cell["source"]
     values: Row = {}
-    if source == "related":
+    if cell.get("model") == "substitutions":
         values["expected_jaccard"] = divergence.expected_jaccard(length, k, cell["rate"])
     elif "paper_bias" in row:
         values["padded"] = int(theorems.is_padded(both.matching, w))

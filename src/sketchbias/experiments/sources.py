@@ -15,7 +15,7 @@ from sketchbias.simulate.strings import check_fits, check_room
 SOURCES: dict[str, Callable[..., pairs.Two]] = {
     source.__name__: source
     for source in (
-        *(pairs.related, pairs.unrelated, pairs.permuted),
+        *(pairs.related, pairs.repetitive, pairs.unrelated, pairs.permuted),
         *(pairs.padded, pairs.sparse, pairs.periodic),
     )
 }
@@ -49,7 +49,7 @@ def check_source(draw: Cell, context: Context) -> None:
             raise InputError(f"k = {k} needs unrelated strings of {length:,} k-mers") from None
     if (genome := context.genome(draw)) is not None:
         check_fits(genome, length, k)
-    duplicates = draw.get("duplicates", False)
+    duplicates = draw.get("duplicates", source == "repetitive")
     check_room(length, k, duplicates)
     if source == "permuted" and k < 2:
         raise InputError("k must be at least 2 for permuted pairs")

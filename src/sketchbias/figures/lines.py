@@ -28,7 +28,7 @@ class Line:
 def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[str, Any]]) -> None:
     """`looks` remembers each label's colour and marker from panel to panel."""
     lines = list(_lines(figure, panel))
-    controls = [line.label for line in lines if line.series.style == "control"]
+    controls = [line.label for line in lines if _crowds(line.series)]
     for line in lines:
         look = looks.setdefault(line.label, _next_look(line.series, looks))
         xs = [row[panel.x] for row in line.rows]
@@ -54,6 +54,10 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
     axes.set_ylabel(figure.y_label or axis_label(figure.series[0].y))
     if figure.series[0].y.endswith("bias"):
         axes.axhline(0, color="0.8", linewidth=0.7, zorder=0)
+
+
+def _crowds(series: Series) -> bool:
+    return series.style == "control" or series.y == "reweighted_bias"
 
 
 def _lines(figure: Figure, panel: Panel) -> Iterator[Line]:

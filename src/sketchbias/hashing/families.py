@@ -10,7 +10,7 @@ from sketchbias.jit.compile import kernel, step
 from sketchbias.jit.lanes import LANES, Lanes, append, load_part, splat
 
 FAMILIES = ("splitmix64", "minimap2", "murmur3")
-SPLITMIX64, MINIMAP2, MURMUR3 = range(3)
+SPLITMIX64, MINIMAP2, MURMUR3, MURMUR3_32 = range(4)  # the last: its low half, as Mash uses
 MAX_HASH = 2**64 - 1
 
 
@@ -30,7 +30,7 @@ def hash_lanes(family: int, k: int, low: Lanes, high: Lanes, seed: Lanes) -> Lan
         return splitmix64(low ^ splitmix64(high, seed) if k > 32 else low, seed)
     if family == MINIMAP2:
         return minimap2(low, k, seed)
-    return murmur3(low, high, k, seed)
+    return murmur3(low, high, k, seed) << (32 if family == MURMUR3_32 else 0)
 
 
 def hash_kmers(

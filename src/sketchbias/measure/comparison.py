@@ -18,9 +18,17 @@ from sketchbias.theory.prediction import predict
 
 COLUMNS = (
     *("k", "sketch", "w", "kmers_a", "kmers_b", "shared", "union", "jaccard", "replicates"),
-    *("sketch_shared", "sketch_union", "estimate", "bias", "bias_se"),
+    *(
+        "sketch_shared",
+        "sketch_union",
+        "estimate",
+        "bias",
+        "bias_se",
+        "reweighted",
+        "reweighted_se",
+    ),
     *("expected_shared", "predicted_bias", "paper_c", "paper_d", "paper_bias", "note"),
-    *("sketch_size", "estimate_sd"),
+    *("sketch_size", "estimate_sd", "reweighted_sd"),
 )
 
 

@@ -8,6 +8,7 @@ from sketchbias.jit.lanes import LANES
 from sketchbias.jit.threads import in_threads
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.reweighting import LEAST_MINIMIZERS
 from sketchbias.tables import Row
 
 FEW = 10  # sketch elements, below which an estimate says little
@@ -40,13 +41,15 @@ def summarize(overlaps: np.ndarray, jaccard: float) -> Row:
     estimates = shared[union > 0] / union[union > 0]
     mean, sd = mean_and_sd(estimates)
     size = min(overlaps["size_a"].mean(), overlaps["size_b"].mean())
+    reweighted = _reweighted(overlaps)
     notes = {
+        reweighted.get("note", ""): True,
         f"{np.sum(union == 0)} replicates with two empty sketches are left out": not union.all(),
         f"a sketch has fewer than {FEW} elements, so its estimate says little": size < FEW,
         "the sketches share nothing, which only says that J is small": not shared.any(),
         "a standard error needs two replicates": estimates.size < 2,
     }
-    return {
+    return reweighted | {
         "sketch_size": float(overlaps["size_a"].mean() + overlaps["size_b"].mean()) / 2,
         "sketch_shared": float(shared.mean()),
         "sketch_union": float(union.mean()),
@@ -55,7 +58,25 @@ def summarize(overlaps: np.ndarray, jaccard: float) -> Row:
         "estimate_sd": sd,
         "bias": mean - jaccard,
         "bias_se": sd / estimates.size**0.5,
-        "note": "; ".join(note for note, applies in notes.items() if applies),
+        "note": "; ".join(note for note, applies in notes.items() if note and applies),
+    }
+
+
+def _reweighted(overlaps: np.ndarray) -> Row:
+    """The mean of the replicates' weighted ratios, clipped only then so that it stays unbiased."""
+    union = overlaps["weight_a"] + overlaps["weight_b"] - overlaps["weight_shared"]
+    if np.isnan(union).any():
+        return {}  # only minimizers have weights
+    is_exact = np.array_equal(union, overlaps["union"])  # w = 1
+    size = max(overlaps["size_a"].mean(), overlaps["size_b"].mean())
+    if not (union > 0).any() or (size < LEAST_MINIMIZERS and not is_exact):
+        return {"note": f"reweighted needs a sketch of at least {LEAST_MINIMIZERS} minimizers"}
+    ratios = overlaps["weight_shared"][union > 0] / union[union > 0]
+    mean, sd = mean_and_sd(ratios)
+    return {
+        "reweighted": min(max(mean, 0.0), 1.0),
+        "reweighted_se": sd / ratios.size**0.5,
+        "reweighted_sd": sd,
     }
 
 

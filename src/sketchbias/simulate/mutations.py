@@ -21,6 +21,37 @@ def substitute_at(rng: np.random.Generator, bases: np.ndarray, where: np.ndarray
     return changed
 
 
+def with_indels(rng: np.random.Generator, bases: np.ndarray, rate: float) -> np.ndarray:
+    """Edits at `rate`: half are substitutions, a quarter each delete or insert one base."""
+    edit = np.digitize(rng.random(bases.size), [rate / 2, rate * 3 / 4, rate])
+    copies = np.array([1, 0, 2, 1])[edit]
+    changed = np.repeat(substitute_at(rng, bases, edit == 0), copies)
+    inserted = np.cumsum(copies)[edit == 2] - 1
+    changed[inserted] = rng.integers(4, size=inserted.size, dtype=np.uint8)
+    return changed
+
+
+def clustered(rng: np.random.Generator, bases: np.ndarray, rate: float) -> np.ndarray:
+    """Substitutions at a mean `rate`, all of them in a quarter of the 500-base blocks."""
+    share = max(0.25, rate)
+    is_hot = np.repeat(rng.random(bases.size // 500 + 1) < share, 500)[: bases.size]
+    return substitute_at(rng, bases, is_hot & (rng.random(bases.size) < rate / share))
+
+
+def rearranged(rng: np.random.Generator, bases: np.ndarray, rate: float) -> np.ndarray:
+    """Substitutions at `rate`, and then the 100-base blocks in a random order."""
+    positions = np.add.outer(100 * rng.permutation(bases.size // 100 + 1), np.arange(100))
+    return substitute(rng, bases, rate)[positions[positions < bases.size]]
+
+
+MODELS = {
+    "substitutions": substitute,
+    "indels": with_indels,
+    "clustered": clustered,
+    "rearranged": rearranged,
+}
+
+
 def permute(rng: np.random.Generator, bases: np.ndarray, k: int) -> np.ndarray:
     """The same k-mers in a random order: another Eulerian path through their de Bruijn graph."""
     overlaps = kmers_of(bases, k - 1, canonical=False)

@@ -1,4 +1,4 @@
-"""The families of pairs in Belbasi et al. (2022).
+"""Families of pairs, most of them from Belbasi et al. (2022).
 
 A study's `source` names one of these functions, and its arguments are the study's keys. `genome` is
 the array to take a substring of, or None for a random string.
@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
-from sketchbias.simulate.mutations import permute, substitute, substitute_at
+from sketchbias.simulate.mutations import MODELS, permute, substitute, substitute_at
 from sketchbias.simulate.strings import is_duplicate_free, random_string, redraw, substring
 
 Bases = np.ndarray
@@ -19,15 +19,24 @@ Two = tuple[Bases, Bases]
 
 
 def related(
-    rng: Rng, genome: Bases | None, length: int, k: int, rate: float, duplicates: bool
+    rng: Rng, genome: Bases | None, length: int, k: int, model: str, rate: float, duplicates: bool
 ) -> Two:
-    """A sequence, and a copy with independent substitutions."""
+    """A sequence, and a copy mutated under one of the MODELS."""
     a = _original(rng, genome, length, k, duplicates)
     return a, redraw(
-        lambda: substitute(rng, a, rate),
+        lambda: MODELS[model](rng, a, rate),
         lambda b: duplicates or is_duplicate_free(b, k),
         f"mutation gave no duplicate-free sequence of length {length:,}",
     )
+
+
+def repetitive(rng: Rng, length: int, k: int, rate: float) -> Two:
+    """Substitutions in a string of which about a third is copies of one 300-base element."""
+    a = random_string(rng, length, k, True)
+    element = rng.integers(4, size=300, dtype=np.uint8)
+    for start in rng.integers(a.size, size=a.size // 750):
+        a[start : start + 300] = element[: a.size - start]
+    return a, substitute(rng, a, rate)
 
 
 def unrelated(rng: Rng, k: int, target: float) -> Two:

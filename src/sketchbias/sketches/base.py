@@ -42,6 +42,10 @@ class Sketch(ABC):
         """How many of the union's least hashes the estimate looks at, if not all."""
         return None
 
+    def hash_width(self, family: int, k: int) -> int:
+        """The bits of the hash that the sketch ranks by. Different widths cannot be compared."""
+        return 64
+
     def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
         """An OVERLAP for each seed. A sketch may override this with something faster."""
         sketches = ([self.build(x, family, seed) for x in (pair.a, pair.b)] for seed in seeds)

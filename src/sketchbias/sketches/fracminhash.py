@@ -15,7 +15,7 @@ class FracMinHash(Sketch):
     """The hashes in the lowest 1/`scaled` of the range."""
 
     name = "fracminhash"
-    scaled: float
+    scaled: float = 1000
 
     @classmethod
     def like_minimizers(cls, w: int, kmers: float) -> Self:

@@ -14,6 +14,9 @@ import numpy as np
 from sketchbias.jit.compile import kernel, step
 from sketchbias.jit.lanes import LANES, Lanes, keep, load_part, store, to_real
 
+# Some weights are negative, so a small sketch's total can come near zero and the ratio explode. The
+# total is negative in one draw of 100 at 10 minimizers, and tenfold more rarely for each 10 more.
+LEAST_MINIMIZERS = 50
 _DEGREE = 7  # matches the weight to about a millionth of its range, for every w
 _BITS = 24  # of a hash that single precision holds
 
