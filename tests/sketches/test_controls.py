@@ -1,0 +1,31 @@
+import numpy as np
+from examples import paired, seeds, text_pairs
+from hypothesis import given
+from hypothesis import strategies as st
+from naive import kmers as naive
+from naive import sketches as twin
+
+from sketchbias.sketches.fracminhash import FracMinHash
+from sketchbias.sketches.minhash import MinHash
+
+
+def hashed(text, k, seed):
+    return [[naive.splitmix64(kmer, seed) for kmer in naive.kmers(text, k)]]
+
+
+def counts(sketch, two, k, seed):
+    overlap = sketch.replicate(paired(*two, k), 0, np.array([seed], np.uint64))[0]
+    return overlap["shared"], overlap["union"]
+
+
+@given(text_pairs(), st.integers(1, 40), st.integers(1, 80), seeds)
+def test_minhash_looks_at_the_least_of_the_union(two, k, size, seed):
+    a, b = (twin.minhash(hashed(text, k, seed), size) for text in two)
+    least = set(sorted(a | b)[:size])
+    assert counts(MinHash(size), two, k, seed) == (len(least & a & b), len(least))
+
+
+@given(text_pairs(), st.integers(1, 40), st.integers(1, 20), seeds)
+def test_fracminhash_keeps_a_fraction_of_the_range(two, k, scaled, seed):
+    a, b = (twin.fracminhash(hashed(text, k, seed), scaled) for text in two)
+    assert counts(FracMinHash(scaled), two, k, seed) == (len(a & b), len(a | b))

@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from sketchbias.config.claim import Claim
+from sketchbias.config.workflow import BUNDLE, read_study
+from sketchbias.experiments.base import Context
+from sketchbias.sketches.fracminhash import FracMinHash
+from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.studies.batch import run_cells
+from sketchbias.studies.claims import check, claim_rows
+
+
+def verdicts(study):
+    cells = dict(enumerate(study.cells))
+    results = run_cells(study.experiment, cells, Context(1))
+    pairs = pd.DataFrame(row | cells[key] for key, tables in results for row in tables["pairs"])
+    return {row["claim"]: row["holds"] for row in claim_rows("", study, pairs)}
+
+
+def test_claims_fail_when_the_estimator_is_swapped_for_an_unbiased_one(monkeypatch):
+    study = read_study(BUNDLE / "config/studies/length.yaml")
+    assert all(verdicts(study).values())
+
+    def unbiased(self, pair, family, seeds):
+        return FracMinHash((self.w + 1) / 2).replicate(pair, family, seeds)
+
+    monkeypatch.setattr(Minimizer, "replicate", unbiased)
+    failed = [claim for claim, holds in verdicts(study).items() if not holds]
+    for words in ("does not go away", "is the predicted one", "under a tenth of the bias"):
+        assert any(words in claim for claim in failed)
+
+
+@pytest.mark.parametrize(
+    ("relation", "holding"),
+    [
+        ("equals", [-5, -2, 0, 2, 5]),
+        ("at_most", [-7, -5, -2, 0, 2, 5]),
+        ("at_least", [-5, -2, 0, 2, 5, 7]),
+        ("below", [-7, -5]),
+        ("above", [5, 7]),
+    ],
+)
+def test_relations_are_judged_in_standard_errors(relation, holding):
+    shifts = [-7, -5, -2, 0, 2, 5, 7]
+    noise = np.resize([-7.0, 7.0], 50)  # its mean has a standard error of 1
+    pairs = pd.concat(pd.DataFrame({"w": s, "pair": range(50), "x": noise + s}) for s in shifts)
+    claim = Claim(text="", measured="x", relation=relation, expected=0)
+    checks = check(claim, pairs.reset_index(), ["w"])
+    assert [shift for shift, c in zip(shifts, checks, strict=True) if c.holds] == holding
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_missing_value_fails_a_claim(exact):
+    pairs = pd.DataFrame({"pair": range(3), "x": [0, np.nan, 0]})
+    claim = Claim(text="", measured="x", relation="equals", expected=0, exact=exact)
+    assert not check(claim, pairs, [])[0].holds
+
+
+def test_an_exact_claim_fails_on_a_single_pair():
+    pairs = pd.DataFrame({"pair": range(100), "x": [-1] * 99 + [0]})
+    claim = Claim(text="", measured="x", relation="below", expected=0, exact=True)
+    (result,) = check(claim, pairs, [])
+    assert (result.holds, result.measured) == (False, 0)

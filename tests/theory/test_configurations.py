@@ -1,0 +1,61 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from naive import theory as twin
+
+from sketchbias.theory import configurations
+from sketchbias.theory.configurations import Matching, count_configurations, paper_configurations
+from sketchbias.theory.exact import expected_shared, expected_size
+from sketchbias.theory.paper import paper_c
+
+
+@st.composite
+def sequences(draw, letters):
+    """Runs of distinct items: pieces of 0, 1, 2, …, some reversed, some dropped, in any order."""
+    cuts = sorted(draw(st.sets(st.integers(0, letters), max_size=8)) | {0, letters})
+    pieces = draw(st.permutations([list(range(*ends)) for ends in pairwise(cuts)]))
+    runs = [[]]
+    for piece in pieces:
+        action = draw(st.sampled_from(["keep", "keep", "reverse", "drop", "break"]))
+        runs += [[]] * (action == "break")
+        runs[-1] = runs[-1] + {"drop": [], "reverse": piece[::-1]}.get(action, piece)
+    return [run for run in runs if run]
+
+
+def matching_of(runs_a, runs_b):
+    a, b = ([x for run in runs for x in run] for runs in (runs_a, runs_b))
+    partners = np.array([b.index(x) if x in b else -1 for x in a], np.int32)
+    return Matching(partners, *(np.cumsum([0, *map(len, runs)]) for runs in (runs_a, runs_b)))
+
+
+@given(sequences(40), sequences(40), st.integers(1, 12))
+def test_counts_equal_a_visit_to_every_cell(a, b, w):
+    matching = matching_of(a, b)
+    table = paper_configurations(count_configurations(matching, w), matching, w)
+    assert {row[:5]: row[5] for row in table.tolist()} == twin.configurations(a, b, w)
+
+
+@given(sequences(6), sequences(6), st.integers(1, 4))
+def test_the_expectation_equals_the_mean_over_all_orders(a, b, w):
+    matching = matching_of(a, b)
+    found = expected_shared(count_configurations(matching, w), w)
+    assert found == pytest.approx(float(twin.expected_shared(a, b, w)), abs=1e-12)
+    assert expected_size(matching.runs_a, w) == pytest.approx(float(twin.expected_shared(a, a, w)))
+
+
+@given(sequences(60), sequences(60), st.integers(1, 12))
+def test_the_papers_sum_is_at_most_two_short(a, b, w):
+    counts = count_configurations(matching_of([sum(a, [])], [sum(b, [])]), w)  # noqa: RUF017
+    assert -1e-9 <= expected_shared(counts, w) - paper_c(counts, w) <= 2 + 1e-9
+
+
+@given(sequences(60), sequences(60), st.integers(1, 12))
+def test_splitting_the_work_changes_nothing(a, b, w):
+    matching = matching_of(a, b)
+    whole = count_configurations(matching, w)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(configurations, "_WINDOWS_PER_TASK", 7)
+        assert count_configurations(matching, w, threads=2).tolist() == whole.tolist()
