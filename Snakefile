@@ -1,6 +1,4 @@
-configfile: "config/config.yaml"
-
-
+# The sketchbias workflow. Its settings are in config/config.yaml.
 include: "workflow/Snakefile"
 
 

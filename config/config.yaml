@@ -1,10 +1,10 @@
-# Every key is explained in config/README.md.
+# The root of every random stream. The same seed gives the same tables on any machine.
 seed: 1
 
-# Any FASTA file. Empty means the bundled E. coli K-12 MG1655.
+# A sequence file to take substrings from. Empty means the bundled E. coli K-12 MG1655.
 genome:
 
-# Names of files in config/studies, or paths of YAML files.
+# Names of files in config/studies or of bundled studies, or paths of YAML files.
 studies:
   - related
   - unrelated
@@ -17,3 +17,6 @@ studies:
   - hashes
   - theorems
   - divergence
+
+# Seconds of work to put in one job. Empty means a twentieth of the study, from 10 s to 10 minutes.
+job_seconds:

@@ -7,6 +7,7 @@ import hypothesis
 import pytest
 
 from sketchbias.cli import main
+from sketchbias.jit.compile import COMPILING
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -57,7 +58,7 @@ def refusal(capsys):
         printed = capsys.readouterr()
         assert status != 0
         assert printed.out == ""
-        assert printed.err.count("\n") == 1
+        assert printed.err.replace(f"{COMPILING}\n", "").count("\n") == 1
         return printed.err
 
     return run

@@ -11,8 +11,10 @@ _HOMES = {
     "InputError": "errors",
     "compare": "measure.compare",
     "compare_pairs": "measure.compare",
+    "dist": "distance.dist",
     "ecoli": "sequences.reader",
     "read_genome": "sequences.reader",
+    "sketch": "distance.build",
 }
 __all__ = list(_HOMES)
 

@@ -4,14 +4,17 @@ import csv
 import json
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from sketchbias.errors import InputError
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 Row = dict[str, Any]
@@ -19,6 +22,23 @@ Rows = Iterable[Mapping[str, Any]]
 Tables = dict[str, list[Row]]  # by name
 MISSING = "NA"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile('["\t\r\n]')
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of text, as positions in a list of its values."""
+
+    values: Sequence[str]
+    codes: "np.ndarray"
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> "np.ndarray":
+        import numpy as np
+
+        return np.array(self.values, object)[self.codes]
+
+
+Columns = dict[str, "np.ndarray | Coded"]  # a block of a table that is too long to go row by row
 
 
 @contextmanager
@@ -49,15 +69,42 @@ def write_tsv(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
 
 
 def _start_tsv(columns: Sequence[str], out: TextIO) -> Callable[[Rows], None]:
+    print(*map(tsv_field, columns), sep="\t", file=out)
+    return lambda rows: out.writelines(
+        "\t".join(map(tsv_field, map(row.get, columns))) + "\n" for row in rows
+    )
+
+
+def write_tsv_columns(blocks: Iterable[Columns], columns: Sequence[str], out: TextIO) -> None:
+    """The same text as `write_tsv`, several times faster, from whole columns."""
+    _start_tsv(columns, out)
+    for block in blocks:
+        lines = map("\t".join, zip(*(tsv_fields(block[name]) for name in columns), strict=True))
+        out.write("\n".join([*lines, ""]))
+
+
+def tsv_field(value: Any) -> str:
     """Full precision. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    if not isinstance(value, str):
+        return _text(value)
+    text = f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
 
-    def field(value: Any) -> str:
-        is_formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
-        return f"'{value}" if is_formula else _text(value)
 
-    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerow(columns)
-    return lambda rows: writer.writerows(map(field, map(row.get, columns)) for row in rows)
+def tsv_fields(column: "np.ndarray | Coded") -> list[str]:
+    """Each distinct value is formatted once."""
+    import numpy as np
+
+    is_coded = isinstance(column, Coded)
+    distinct, codes = np.unique(column.codes if is_coded else column, return_inverse=True)  # type: ignore[union-attr]
+    values = map(column.values.__getitem__, distinct) if is_coded else distinct.tolist()  # type: ignore[union-attr]
+    return np.array(list(map(tsv_field, values)), object)[codes].tolist()
+
+
+def rows_of(blocks: Iterable[Columns]) -> Iterator[Row]:
+    for block in blocks:
+        columns = (column.__array__().tolist() for column in block.values())
+        yield from (dict(zip(block, row, strict=True)) for row in zip(*columns, strict=True))
 
 
 def write_json(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
@@ -108,9 +155,7 @@ def load_rows(path: Path) -> list[Row]:
 def load(path: str | os.PathLike[str]) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.read_csv(
-        path, sep="\t", na_values=MISSING, keep_default_na=False, float_precision="round_trip"
-    )
+    return pd.read_csv(path, sep="\t", na_values=MISSING, keep_default_na=False)
 
 
 def frame(rows: Rows, columns: Sequence[str]) -> "pd.DataFrame":

@@ -2,7 +2,8 @@ import pytest
 from examples import random_text, write_fasta
 
 from sketchbias import InputError
-from sketchbias.config.workflow import BUNDLE, Config, read_study
+from sketchbias.bundle import BUNDLE
+from sketchbias.config.workflow import Config, read_study
 from sketchbias.experiments.base import Context
 
 

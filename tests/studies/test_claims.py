@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sketchbias.bundle import BUNDLE
 from sketchbias.config.claim import Claim
-from sketchbias.config.workflow import BUNDLE, read_study
+from sketchbias.config.workflow import read_study
 from sketchbias.experiments.base import Context
 from sketchbias.sketches.fracminhash import FracMinHash
 from sketchbias.sketches.minimizer import Minimizer

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from naive import theory as twin
 
 from sketchbias.theory import configurations
-from sketchbias.theory.configurations import Matching, count_configurations, paper_configurations
+from sketchbias.theory.configurations import count_configurations, paper_configurations
 from sketchbias.theory.exact import expected_shared, expected_size
+from sketchbias.theory.matching import Matching
 from sketchbias.theory.paper import paper_c
 
 

@@ -7,7 +7,7 @@ from sketchbias.measure.comparison import Comparison
 from sketchbias.simulate import pairs
 from sketchbias.sketches.registry import Request
 from sketchbias.theory import theorems
-from sketchbias.theory.configurations import Matching
+from sketchbias.theory.matching import Matching
 
 
 def test_theorem_4_has_its_known_value_and_equals_the_counted_one():

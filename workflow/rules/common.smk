@@ -2,13 +2,13 @@ import re
 import sys
 
 from sketchbias.errors import InputError
-from sketchbias.studies.workflow import Workflow, code_digest, print_outcome
+from sketchbias.studies.workflow import SUMMARIES, Workflow, code_digest, print_outcome
 
 try:
-    STUDIES = Workflow(config)
+    STUDIES = Workflow(config, workflow.remote_exec)
     if not workflow.remote_exec:
         logger.info(STUDIES.overview())
-except InputError as error:
+except (InputError, OSError) as error:
     sys.exit(f"sketchbias: error: {error}")
 
 

@@ -24,6 +24,7 @@ for name in STUDIES.files:
         output:
             STUDIES.tables(name),
             provenance=f"results/{name}/provenance.json",
+        localrule: True
         log:
             f"results/{name}/logs/gather.log",
         params:
@@ -42,6 +43,7 @@ for name in STUDIES.files:
                 STUDIES.tables(name),
             output:
                 STUDIES.figures(name),
+            localrule: True
             log:
                 f"results/{name}/logs/plot.log",
             params:

@@ -4,8 +4,8 @@ rule summarize:
         [STUDIES.tables(name) + STUDIES.figures(name) for name in STUDIES.files],
         expand("results/{study}/provenance.json", study=STUDIES.files),
     output:
-        "results/report.html",
-        "results/claims.tsv",
+        SUMMARIES,
+    localrule: True
     log:
         "results/logs/summarize.log",
     params:

@@ -9,11 +9,11 @@ import warnings
 from collections.abc import Sequence
 
 from sketchbias import __version__
-from sketchbias.cli import compare
+from sketchbias.cli import compare, dist, init, run, sketch
 from sketchbias.cli.options import Parser
 from sketchbias.errors import InputError
 
-COMMANDS = (compare,)
+COMMANDS = (compare, sketch, dist, init, run)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

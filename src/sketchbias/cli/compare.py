@@ -19,6 +19,12 @@ def add_to(commands: Any) -> None:
     add = parser.add_argument
     add("files", nargs="*", default=[], metavar="FILE", help="genomes; every pair is compared")
     add("--pairs", metavar="FILE", help="compare consecutive records of one file instead")
+    add(
+        "--list",
+        dest="listing",
+        metavar="FILE",
+        help="a file with a genome's file name on each line, or a pair's two with a tab between",
+    )
     options.add_k(parser)
     add(
         "-w",
@@ -42,19 +48,33 @@ def add_to(commands: Any) -> None:
     options.add_hash_seeds(replicates, "the hash functions' seeds, one replicate each")
     add("--seed", type=options.whole_number("seed"), help="the seed that draws the hash seeds")
     options.add_hash(parser, "splitmix64")
-    add("--forward", dest="canonical", action="store_false", help="default: canonical k-mers")
+    options.add_forward(parser)
     add("--no-theory", dest="theory", action="store_false", help="measure, but do not predict")
     add("--configurations", metavar="FILE", help="write the configuration counts to FILE")
     options.add_threads(parser)
     options.add_format(parser)
 
 
-def run(files: list[str], format: str, pairs: str | None = None, **given: Any) -> None:
-    if len(files) == 1 or bool(files) == bool(pairs):
-        raise InputError("give two or more files to compare, or one file of pairs with --pairs")
+def run(
+    files: list[str],
+    format: str,
+    pairs: str | None = None,
+    listing: str | None = None,
+    **given: Any,
+) -> None:
+    if len(files) == 1 or sum(map(bool, (files, pairs, listing))) != 1:
+        raise InputError("give two or more files to compare, or else --pairs or --list")
 
     from sketchbias.measure.compare import COLUMNS, Options
 
     settings = Options(progress=True, **given)
-    chosen = settings.file_pairs(pairs) if pairs else settings.all_pairs(files)
+    lines = options.listed_lines(listing) if listing else [[file] for file in files]
+    if pairs:
+        chosen = settings.file_pairs(pairs)
+    elif all(len(line) == 1 for line in lines):
+        chosen = settings.all_pairs([line[0] for line in lines])
+    elif all(len(line) == 2 for line in lines):
+        chosen = settings.listed_pairs(lines)
+    else:
+        raise InputError(f"{listing}: every line must name one file, or every line two")
     options.show(settings.rows(chosen), COLUMNS, BRIEF, format)

@@ -48,6 +48,11 @@ def add_hash(parser: Parser, default: str) -> None:
     parser.add_argument("--hash", choices=families, help=f"hash family (default: {default})")
 
 
+def add_forward(parser: Parser) -> None:
+    meaning = "use k-mers as they stand (default: canonical k-mers, the same on both strands)"
+    parser.add_argument("--forward", dest="canonical", action="store_false", help=meaning)
+
+
 def add_threads(parser: Parser) -> None:
     parser.add_argument("--threads", type=whole_number("threads"), help="default: all cores")
 
@@ -59,6 +64,26 @@ def add_format(parser: Parser, *more: str) -> None:
         default="table" if sys.stdout.isatty() else "tsv",
         help="default: a table on a terminal, else TSV; TSV and JSON carry full precision",
     )
+
+
+def listed_lines(listing: str) -> list[list[str]]:
+    """The tab-separated file names on each line of a list."""
+    from sketchbias.sequences.reader import open_text
+
+    with open_text(listing) as text:
+        lines = [
+            [name.strip() for name in line.strip().split("\t")] for line in text if line.strip()
+        ]
+    if not lines or lines[0][0].startswith(">"):
+        raise InputError(f"{listing}: --list needs a file with a file name on each line")
+    return lines
+
+
+def named_files(files: list[str], listing: str | None) -> list[str]:
+    files = files + [name for line in (listed_lines(listing) if listing else []) for name in line]
+    if not files:
+        raise InputError("name at least one file")
+    return files
 
 
 def show(rows: tables.Rows, columns: Sequence[str], brief: Sequence[str], format: str) -> None:

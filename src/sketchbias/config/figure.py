@@ -18,7 +18,9 @@ class Series(Model):
     label: str = ""
     where: Where = {}
     by: str | None = None  # a grid key: one line for each of its values
-    style: Literal["measured", "control", "solid", "dashed", "dotted"] = "measured"
+    style: Literal["measured", "control", "points", "ticks", "solid", "dashed", "dotted"] = (
+        "measured"
+    )
 
 
 _MINIMIZER = {"sketch": "minimizer"}
@@ -58,12 +60,12 @@ class Panel:
 class Figure(Model):
     name: str = Field(pattern=NAME)
     caption: str = ""
-    kind: Literal["lines", "heatmap"] = "lines"
+    kind: Literal["lines", "heatmap", "trees"] = "lines"
     table: str = "summary"
     where: Where = {}
     x: str
-    along: str | None = None  # the grid key that a line follows, if x is a measured column
-    y: str | None = None  # heat map
+    along: Annotated[list[str], Listed] = []  # grid keys that vary along a line, besides x
+    y: str | None = None  # heat map, trees
     value: str | None = None  # heat map
     series: Annotated[list[Series], BeforeValidator(_expand_series)] = []
     views: list[View] = [View()]
@@ -80,7 +82,7 @@ class Figure(Model):
         return self
 
     def columns(self) -> set[str]:
-        named = [self.x, self.along, self.y, self.value, *(view.x for view in self.views)]
+        named = [self.x, *self.along, self.y, self.value, *(view.x for view in self.views)]
         named += [column for series in self.series for column in (series.y, series.by)]
         return {column for column in named if column}
 
@@ -90,12 +92,13 @@ class Figure(Model):
         for view in self.views:
             x = view.x or self.x
             shown = [row for row in rows if matches(row, self.where) and matches(row, view.where)]
-            drawn = {x, self.along, self.y}
+            drawn = {x, *self.along, self.y}
             drawn.update(key for series in self.series for key in (series.by, *series.where))
             # Keys such as `replicates` may follow x; only what would overplot needs a panel.
             facets: list[str] = []
-            for key in (key for key in keys if key not in drawn):
-                fixed = [*facets, *(other for other in keys if other in drawn)]
+            varying = [key for key in keys if len({row.get(key) for row in shown}) > 1]
+            for key in (key for key in varying if key not in drawn):
+                fixed = [*facets, *(other for other in varying if other in drawn)]
                 if _distinct(shown, [*fixed, key]) > _distinct(shown, fixed):
                     facets.append(key)
             groups: dict[tuple[Any, ...], list[Row]] = {}

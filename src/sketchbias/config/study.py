@@ -15,6 +15,8 @@ from sketchbias.experiments.registry import EXPERIMENTS, experiment_named
 from sketchbias.hashing.families import family_number
 from sketchbias.schema import Model, Where, matches, one_of
 
+MAX_PAIRS = 100_000_000
+
 
 class Study(Model):
     title: str = ""
@@ -48,6 +50,12 @@ class Study(Model):
             raise InputError(f"grid has {size:,} cells, and the limit is {MAX_CELLS:,}")
         return [cell for axes in self.axes for cell in cells_of(axes)]
 
+    @property
+    def pair_count(self) -> int:
+        """The rows of the table of pairs, as far as the grid tells."""
+        draws = (axes.get("pairs", [1]) for axes in self.axes)
+        return sum(size_of(a) * sum(d) // len(d) for a, d in zip(self.axes, draws, strict=True))
+
     @cached_property
     def keys(self) -> list[str]:
         """The columns that tell the cells apart."""
@@ -63,6 +71,7 @@ class Study(Model):
         experiment = self.experiment
         means = (name for column in experiment.averaged for name in (column, f"{column}_se"))
         measured = {"pairs": ("pair", *experiment.columns), "summary": (*means, "note")}
+        measured |= experiment.concluded
         for name, labels in experiment.counted.items():
             if any(True in axes.get(name, [True]) for axes in self.axes):
                 measured[name] = (*labels, "count")
@@ -71,6 +80,8 @@ class Study(Model):
     def check(self, context: Context) -> None:
         """Raise InputError for anything that would make a job fail, or a key do nothing."""
         cells = self.cells
+        if self.pair_count > MAX_PAIRS:
+            raise InputError(f"grid has {self.pair_count:,} pairs, and the limit is {MAX_PAIRS:,}")
         for grid in (self.grid, *self.parts.values()):
             for key in sorted(set(grid).difference(self.keys), key=str):
                 raise InputError(f"{key} has no effect with this experiment and source")
@@ -93,7 +104,7 @@ class Study(Model):
         if any(len(values) > 1 for values in claim.versus.values()):
             raise InputError("claims.versus takes one value for each key")
         tested = [cell for cell in self.cells if matches(cell, claim.where)]
-        if not claim.exact and min(cell["pairs"] for cell in tested) < 2:
+        if not claim.exact and min(cell.get("pairs", 2) for cell in tested) < 2:
             raise InputError(f"pairs must be at least 2 for the claim {claim.text!r}")
 
     def _check_figure(self, figure: Figure) -> None:

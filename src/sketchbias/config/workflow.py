@@ -7,23 +7,25 @@ from typing import Annotated
 import yaml
 from pydantic import Field
 
+from sketchbias.bundle import BUNDLE, DEFAULT_CONFIG
 from sketchbias.config.figure import NAME
 from sketchbias.config.study import Study
-from sketchbias.digests import PACKAGE
 from sketchbias.errors import InputError, unknown
 from sketchbias.experiments.base import Context
 from sketchbias.schema import Listed, Model, whole
 
-# An installed wheel carries workflow/ and config/ inside the package; a checkout has them above.
-BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 _STUDIES = Path("config", "studies")
+
+
+def _default_studies() -> list[str]:
+    return yaml.safe_load(DEFAULT_CONFIG.read_bytes())["studies"]
 
 
 class Config(Model):
     seed: Annotated[int, whole("seed")] = 1
     genome: str | None = None
-    studies: Annotated[list[str], Listed] = Field(min_length=1)
-    job_seconds: float = Field(10, gt=0)
+    studies: Annotated[list[str], Listed] = Field(default_factory=_default_studies, min_length=1)
+    job_seconds: float | None = Field(None, gt=0)
 
     @property
     def context(self) -> Context:

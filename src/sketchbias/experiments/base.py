@@ -12,8 +12,9 @@ import numpy as np
 from sketchbias.experiments.grid import Cell, Grid
 from sketchbias.seeds import hash_seeds, stream
 from sketchbias.sequences.reader import ECOLI, read_genome
-from sketchbias.tables import Row
+from sketchbias.tables import Row, Tables
 
+FILE_KEYS = ("genome", "files")  # the grid keys that name input files
 Counted = Mapping[tuple[Any, ...], float]
 
 
@@ -64,15 +65,27 @@ class Cost:
 
 class Experiment(ABC):
     grid: ClassVar[type[Grid]]
-    columns: ClassVar[tuple[str, ...]]  # of a pair's row: numbers, and `note`
+    columns: ClassVar[tuple[str, ...]]  # of a pair's row
+    texts: ClassVar[tuple[str, ...]] = ("note",)  # the columns that are not numbers
     # Further tables, by the columns that label their counts. Counts are averaged over the pairs.
     # If the grid has a key with a table's name, it switches that table on.
     counted: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    concluded: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the tables that `conclude` gives
 
     @property
     def averaged(self) -> list[str]:
         """The columns that the summary gives a mean and a standard error for."""
-        return [name for name in self.columns if name != "note" and not name.endswith("_se")]
+        return [
+            name for name in self.columns if name not in self.texts and not name.endswith("_se")
+        ]
+
+    def inputs(self, cell: Cell, context: Context) -> list[Path]:
+        """The files that a cell reads. A change to one makes the cell a new one."""
+        return [path] if (path := context.path(cell)) else []
+
+    def conclude(self, rows: Sequence[Row]) -> Tables:
+        """Tables that need all of a cell's pairs."""
+        return {}
 
     @abstractmethod
     def draw(self, cell: Cell) -> Cell:
@@ -92,7 +105,7 @@ class Experiment(ABC):
 
 def _portable(draw: Cell) -> Cell:
     """Without file names, so that moving a genome changes no number."""
-    return {key: value for key, value in draw.items() if key != "genome"}
+    return {key: value for key, value in draw.items() if key not in FILE_KEYS}
 
 
 @lru_cache(2)

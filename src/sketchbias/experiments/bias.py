@@ -157,10 +157,12 @@ def _theorems(row: Row, cell: Cell, both: Comparison) -> Row:
     if cell.get("model") == "substitutions":
         values["expected_jaccard"] = divergence.expected_jaccard(length, k, cell["rate"])
     elif "paper_bias" in row:
-        values["padded"] = int(theorems.is_padded(both.matching, w))
+        values["padded"] = int(theorems.is_padded(both.theory.matching, w))
         try:
             if source == "sparse":
-                values["sparse_bound"] = theorems.sparse_bound(both.matching, w, row["jaccard"])
+                values["sparse_bound"] = theorems.sparse_bound(
+                    both.theory.matching, w, row["jaccard"]
+                )
             if source == "periodic":
                 values["periodic_bias"] = theorems.periodic_bias(length, k, w, cell["gap"])
         except NotApplicable as reason:
@@ -169,5 +171,5 @@ def _theorems(row: Row, cell: Cell, both: Comparison) -> Row:
 
 
 def _configurations(both: Comparison, w: int) -> Counted:
-    table = both.configurations(w)
+    table = both.theory.configurations(w)
     return {(_LABELS[row[:4]], row[4]): row[5] for row in table.tolist()}

@@ -17,6 +17,7 @@ from sketchbias.config.study import Study
 from sketchbias.figures.heatmap import colour_scale, draw_heatmap
 from sketchbias.figures.lines import draw_lines
 from sketchbias.figures.style import PANEL_INCHES, RC, axis_label, setting
+from sketchbias.figures.trees import draw_trees, leaves
 from sketchbias.tables import Row, whole_file
 
 
@@ -39,6 +40,8 @@ def draw(figure: Figure, rows: Sequence[Row], keys: Sequence[str]) -> Canvas:
     width, height = PANEL_INCHES
     if figure.kind == "heatmap" and panels and isinstance(panels[0].rows[0][str(figure.y)], str):
         height = max(height, 1 + 0.1 * len({row[str(figure.y)] for p in panels for row in p.rows}))
+    if figure.kind == "trees":
+        height = 0.6 + 0.15 * max(map(leaves, panels), default=0)
     canvas = Canvas((max(width * across, 4.6), height * down + 0.5), layout="constrained")
     if not panels:
         canvas.text(0.5, 0.5, "No cell has a value to draw", ha="center")
@@ -49,7 +52,7 @@ def draw(figure: Figure, rows: Sequence[Row], keys: Sequence[str]) -> Canvas:
     for axes, panel in zip(all_axes, panels, strict=True):
         _frame(axes, figure, panel)
         if scale is None:
-            draw_lines(axes, figure, panel, looks)
+            (draw_trees if figure.kind == "trees" else draw_lines)(axes, figure, panel, looks)
         else:
             mesh = draw_heatmap(axes, figure, panel, panels, scale)
         for axis in (axes.xaxis, axes.yaxis):

@@ -15,7 +15,12 @@ from sketchbias.tables import Row
 
 _Z95 = 1.96
 _DODGE_POINTS = 3.5  # between series whose markers would hide each other
-_STROKES = {"solid": ("-", "black"), "dashed": ("--", "#0072B2"), "dotted": (":", "0.35")}
+_STROKES = {
+    "solid": ("-", "black"),
+    "dashed": ("--", "#0072B2"),
+    "dotted": (":", "0.35"),
+    "ticks": ("none", "black"),
+}
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,12 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
         if line.series.style in _STROKES:
             if isinstance(xs[0], str) or len(xs) == 1:  # no line joins categories
                 look = look | {"linestyle": "none", "marker": "_", "markersize": 22}
+            if line.series.style == "ticks":
+                look = look | {"marker": "_", "markersize": 8, "zorder": 4}
             axes.plot(xs, ys, label=line.label, **look)
             continue
         axes.update_datalim([(0, y) for y in ys if np.isfinite(y)], updatex=False)
-        if not any(series.style in ("solid", "dashed") for series in figure.series):
+        if not any(series.style in ("solid", "dashed", "points") for series in figure.series):
             look = look | {"linestyle": "none" if isinstance(xs[0], str) else "-", "linewidth": 0.8}
         bars = axes.errorbar(xs, ys, _Z95 * errors, label=line.label, elinewidth=0.9, **look)
         if line.label in controls:

@@ -30,6 +30,7 @@ _AXES = {
     "jaccard": "True Jaccard similarity $J$",
     "estimate": r"Estimate $\hat{J}$",
     "bias": r"Bias, $\hat{J} - J$",
+    "exact_divergence": "Distance from all k-mers",
     "rmse": "Root mean square error",
     "s": "Shared k-mers $s$",
     "configuration": r"$a_\mathrm{left}, a_\mathrm{right}, b_\mathrm{left}, b_\mathrm{right}$",

@@ -1,17 +1,21 @@
 """The decorators that turn a function into machine code, and where that code is kept."""
 
+import logging
 import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import llvmlite.binding
 import numba
 import platformdirs
+from numba.core import event
 
 from sketchbias.digests import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+COMPILING = "sketchbias: compiling for this machine; later runs will start at once"
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
@@ -32,11 +36,36 @@ def step(function: Function) -> Function:
     return numba.njit(**options, **_OPTIONS)(function)
 
 
+def is_cold() -> bool:
+    """Whether nothing has been compiled yet."""
+    return (folder := _cache_folder()) is None or not any(folder.rglob("*.nbi"))
+
+
+class _Announcer(event.Listener):
+    """Says once that the wait is for the compiler."""
+
+    has_spoken = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = getattr(started.data["dispatcher"].py_func, "__module__", None) or ""
+        if module.startswith("sketchbias") and not self.has_spoken:
+            self.has_spoken = True
+            logging.getLogger("sketchbias").warning(COMPILING)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
 @cache
 def _cache_folder() -> Path | None:
     """Named after all compiled source, since numba misses a change to a callee in another file."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("sketchbias")
-    folder = Path(root, source_digest(lambda path, text: b"sketchbias.jit" in text))
+    source = source_digest(lambda path, text: b"sketchbias.jit" in text)
+    # One folder for each kind of processor: cluster nodes that shared one could mix up its index.
+    folder = Path(root, f"{source}-{numba.config.CPU_NAME or llvmlite.binding.get_host_cpu_name()}")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:

@@ -1,8 +1,9 @@
 """Kernels release the GIL, so plain threads run them side by side."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from sketchbias.limits import checked
@@ -26,4 +27,21 @@ def in_threads(
         yield from map(work, tasks)
     else:
         with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(work, tasks)
+            yield from in_order(pool, work, tasks, threads)
+
+
+def in_order(
+    pool: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+) -> Iterator[Result]:
+    """`pool.map` with only a few results waiting, so that memory does not grow with the tasks."""
+    running: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            running.append(pool.submit(work, task))
+            if len(running) > 4 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

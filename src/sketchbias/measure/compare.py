@@ -13,13 +13,14 @@ import numpy as np
 from sketchbias import tables
 from sketchbias.errors import InputError, NotApplicable
 from sketchbias.hashing.families import family_number
+from sketchbias.jit.processes import on_files
 from sketchbias.jit.threads import thread_count
 from sketchbias.limits import DEFAULTS, checked
-from sketchbias.measure import comparison
+from sketchbias.measure import comparison, memory
 from sketchbias.measure.comparison import Comparison
 from sketchbias.progress import progress_bar
 from sketchbias.seeds import hash_seeds
-from sketchbias.sequences.genome import Genome
+from sketchbias.sequences.genome import Genome, no_usable_kmer
 from sketchbias.sequences.kmers import kmers_of, stretches
 from sketchbias.sequences.pair import Pair
 from sketchbias.sequences.reader import FilePath, label, read_genome, read_pairs
@@ -30,11 +31,13 @@ from sketchbias.theory.configurations import CONFIGURATION
 if TYPE_CHECKING:
     import pandas as pd
 
+Source = FilePath | Genome
+MAX_GENOMES = 2000
 COLUMNS = ("name_a", "name_b", *comparison.COLUMNS)
 CONFIGURATION_COLUMNS = ("name_a", "name_b", "k", "w", *(CONFIGURATION.names or ()))
 
 
-def compare(*genomes: FilePath | Genome, **options: Any) -> "pd.DataFrame":
+def compare(*genomes: Source, **options: Any) -> "pd.DataFrame":
     """One row for each pair of genomes, sketch and w.
 
     A genome is the path of a sequence file, whose records form one genome, or a `Genome`.
@@ -45,11 +48,12 @@ def compare(*genomes: FilePath | Genome, **options: Any) -> "pd.DataFrame":
 
 
 def compare_pairs(
-    pairs: FilePath | Iterable[tuple[Genome, Genome]], **options: Any
+    pairs: FilePath | Iterable[tuple[Source, Source]], **options: Any
 ) -> "pd.DataFrame":
-    """Like `compare`, for the consecutive records of one file or for given pairs of `Genome`."""
+    """Like `compare`, for the consecutive records of one file or for given pairs of genomes."""
     settings = Options(**options)
-    chosen = settings.file_pairs(pairs) if isinstance(pairs, str | os.PathLike) else list(pairs)
+    is_file = isinstance(pairs, str | os.PathLike)
+    chosen = settings.file_pairs(pairs) if is_file else settings.listed_pairs(pairs)  # type: ignore[arg-type]
     return tables.frame(settings.rows(chosen), COLUMNS)
 
 
@@ -84,13 +88,20 @@ class Options:
             seeds = [checked("seed", seed) for seed in _listed("hash_seeds", self.hash_seeds)]
             self._seeds = np.array(seeds, np.uint64)
 
-    def all_pairs(self, sources: Sequence[FilePath | Genome]) -> list[tuple[Genome, Genome]]:
-        if len(sources) < 2:
-            raise InputError("give at least two genomes to compare")
-        genomes = [s if isinstance(s, Genome) else read_genome(s) for s in sources]
-        for genome in genomes:
+    def all_pairs(self, sources: Sequence[Source]) -> list[tuple[Genome, Genome]]:
+        if not 2 <= len(sources) <= MAX_GENOMES:
+            raise InputError(f"give from 2 to {MAX_GENOMES:,} genomes, not {len(sources):,}")
+        return self.listed_pairs(list(combinations(sources, 2)))
+
+    def listed_pairs(self, pairs: Iterable[Sequence[Source]]) -> list[tuple[Genome, Genome]]:
+        """Reads each file once, however many pairs it is in."""
+        pairs = list(pairs)
+        files = list(dict.fromkeys(x for pair in pairs for x in pair if not isinstance(x, Genome)))
+        read: dict[Any, Any] = {}
+        for file, genome in zip(files, on_files(read_genome, files, self._threads), strict=True):
             self._require_kmer(genome.name, [genome])
-        return list(combinations(genomes, 2))
+            read[file] = genome
+        return [(read.get(a, a), read.get(b, b)) for a, b in pairs]
 
     def file_pairs(self, path: FilePath) -> list[tuple[Genome, Genome]]:
         pairs = read_pairs(path)
@@ -98,19 +109,29 @@ class Options:
         return pairs
 
     def rows(self, pairs: Sequence[tuple[Genome, Genome]]) -> list[Row]:
-        encode = lru_cache(2)(lambda genome: kmers_of(genome.bases, self.k, self.canonical))
+        if not pairs:
+            return []
+        a, b = max(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
+        threads, spare = memory.fit(
+            f"{a.name} and {b.name}", len(a) + len(b), self.k, self._threads
+        )
+        # A genome's k-mers are kept for its next pair, as far as half the spare memory allows.
+        kept = 2 + int(spare / 2 / (max(len(a), len(b), 1) * memory.kmer_bytes(self.k)))
+        is_reused = len({genome for pair in pairs for genome in pair}) < 2 * len(pairs)
+        encode = lru_cache(kept * is_reused)(lambda x: kmers_of(x.bases, self.k, self.canonical))
         rows: list[Row] = []
         counts: list[Row] = []
         total = len(pairs) * len(self._cells) * self._seeds.size
         with progress_bar(total, "replicate", self.progress) as advance:
             for a, b in pairs:
                 names = {"name_a": a.name, "name_b": b.name}
-                both = Comparison(Pair.of(encode(a), encode(b)), self._threads)
+                both = Comparison(Pair.of(encode(a), encode(b)), threads)
                 for request, w in self._cells:
                     row = both.row(request, w, self._family, self._seeds, self.theory, advance)
                     rows.append(names | row)
                 if self.configurations:
                     counts.extend(self._configuration_rows(both, names))
+                del both  # before the next pair is built
         if self.configurations:
             tables.save(counts, CONFIGURATION_COLUMNS, self.configurations)
         return rows
@@ -118,7 +139,7 @@ class Options:
     def _configuration_rows(self, both: Comparison, names: Row) -> Iterator[Row]:
         try:
             for w in dict.fromkeys(w for _, w in self._cells if w):
-                for counted in both.configurations(w).tolist():
+                for counted in both.theory.configurations(w).tolist():
                     values = (*names.values(), self.k, w, *counted)
                     yield dict(zip(CONFIGURATION_COLUMNS, values, strict=True))
         except NotApplicable as reason:
@@ -127,7 +148,7 @@ class Options:
 
     def _require_kmer(self, name: str, genomes: Iterable[Genome]) -> None:
         if not any(stretches(genome.bases, self.k)[0].size for genome in genomes):
-            raise InputError(f"{name}: no usable k-mer: it has no {self.k} known bases in a row")
+            raise no_usable_kmer(name, self.k)
 
 
 def _listed(name: str, value: Any) -> list[Any]:

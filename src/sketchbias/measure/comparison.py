@@ -1,20 +1,18 @@
 """One pair under one sketch, as one row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from sketchbias.errors import NotApplicable
 from sketchbias.measure.replicates import replicate, summarize
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import Sketch
 from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.registry import Request
 from sketchbias.tables import Row
-from sketchbias.theory.configurations import Matching, count_configurations, paper_configurations
-from sketchbias.theory.prediction import predict
+from sketchbias.theory.prediction import Theory
 
 COLUMNS = (
     *("k", "sketch", "w", "kmers_a", "kmers_b", "shared", "union", "jaccard", "replicates"),
@@ -38,7 +36,6 @@ class Comparison:
 
     pair: Pair
     threads: int = 1
-    _counted: dict[int, np.ndarray] = field(default_factory=dict)
 
     def row(
         self,
@@ -63,23 +60,11 @@ class Comparison:
         note = "; ".join(filter(None, (measured.get("note"), predicted.get("note"))))
         return row | {"jaccard": pair.jaccard} | measured | predicted | {"note": note}
 
-    def configurations(self, w: int) -> np.ndarray:
-        """The paper's table of configuration counts."""
-        return paper_configurations(self._counts(w), self.matching, w)
-
     @cached_property
-    def matching(self) -> Matching:
-        return Matching.of(self.pair)
-
-    def _counts(self, w: int) -> np.ndarray:
-        if w not in self._counted:
-            self._counted[w] = count_configurations(self.matching, w, self.threads)
-        return self._counted[w]
+    def theory(self) -> Theory:
+        return Theory(self.pair, self.threads)
 
     def _predict(self, sketch: Sketch) -> Row:
         if not isinstance(sketch, Minimizer):
             return {"note": "the formulas are for minimizers"}
-        try:
-            return predict(self._counts(sketch.w), self.matching, self.pair.jaccard, sketch.w)
-        except NotApplicable as reason:
-            return {"note": str(reason)}
+        return self.theory.predict(sketch.w)

@@ -40,6 +40,10 @@ class Genome:
         return self.bases.tobytes().translate(_TO_LETTERS).decode()
 
 
+def no_usable_kmer(name: str, k: int) -> InputError:
+    return InputError(f"{name}: no usable k-mer: it has no {k} known bases in a row")
+
+
 def encode(text: str, name: str) -> bytes:
     """The code of each letter. Alignment gaps and white space are dropped."""
     codes = text.encode().translate(_TO_CODES)

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
+from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import TextIO
@@ -12,6 +14,7 @@ from sketchbias.sequences.genome import Genome
 
 FilePath = str | os.PathLike[str]
 ECOLI = Path(__file__).parent / "data" / "ecoli_k12_mg1655.fasta.gz"
+_BLOCK = 2**14
 
 
 def ecoli() -> Genome:
@@ -41,6 +44,14 @@ def label(path: FilePath) -> str:
 
 def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
     """The name and the letters of each record, one record at a time."""
+    with open_text(path) as text:
+        for title, letters in _parse(text):
+            yield "".join(title.split(maxsplit=1)[:1]), letters
+
+
+@contextmanager
+def open_text(path: FilePath) -> Iterator[TextIO]:
+    """A file's text, whatever its compression. Any failure to read it becomes an InputError."""
     from xopen import xopen
 
     try:
@@ -50,8 +61,7 @@ def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
             os.fdopen(descriptor, "rb") as raw,
             xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="replace") as text,
         ):
-            for title, letters in _parse(text):
-                yield "".join(title.split(maxsplit=1)[:1]), letters
+            yield text
     except MemoryError:
         raise
     except Exception as error:  # each decompressor and each parser raises its own kind
@@ -74,11 +84,11 @@ def _parse(text: TextIO) -> Iterator[tuple[str, str]]:
     first = next((line.lstrip() for line in text if not line.isspace()), "")
     lines = _Lines([first], text)
     if first.startswith(">"):
-        return SeqIO.FastaIO.SimpleFastaParser(lines)
+        return SeqIO.FastaIO.SimpleFastaParser(chain([first], _long_lines(text)))
     if first.startswith("@"):
         return (record[:2] for record in SeqIO.QualityIO.FastqGeneralIterator(lines))
     if first.startswith(("LOCUS ", "ID   ")):
-        records = SeqIO.parse(lines, "genbank" if first[0] == "L" else "embl")
+        records = SeqIO.parse(_Lines(_closed(lines)), "genbank" if first[0] == "L" else "embl")
         return ((record.id, str(record.seq)) for record in records)
     if not first:
         raise InputError("the file is empty")
@@ -87,6 +97,25 @@ def _parse(text: TextIO) -> Iterator[tuple[str, str]]:
     if "\0" in first or "\ufffd" in first:
         raise InputError("this is binary data or UTF-16, not a sequence file in plain text")
     raise InputError("no header line: FASTA starts with '>', and FASTQ with '@'")
+
+
+def _long_lines(text: TextIO) -> Iterator[str]:
+    """FASTA lines, with those far from a header joined: Biopython's time goes by the line."""
+    while block := text.read(_BLOCK) + text.readline():
+        if ">" in block:
+            yield from StringIO(block)
+        else:
+            yield block.replace("\n", "") + "\n"
+
+
+def _closed(lines: Iterator[str]) -> Iterator[str]:
+    """GenBank and EMBL records end in //. Biopython would accept one that was cut off before it."""
+    last = ""
+    for line in lines:
+        last = line.strip() or last
+        yield line
+    if last != "//":
+        raise ValueError("no // at the end")
 
 
 def _cause(error: Exception) -> str:

@@ -46,7 +46,7 @@ def _combine(outcomes: Sequence[Outcome], experiment: Experiment) -> Tables:
             dict(zip(labels, values, strict=True), count=total / len(counted))
             for values, total in sorted(totals.items())
         ]
-    return tables
+    return tables | experiment.conclude(rows)
 
 
 def _summary(rows: Sequence[Row], names: Sequence[str]) -> Row:

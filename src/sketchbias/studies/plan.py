@@ -9,16 +9,22 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from sketchbias.config.study import Study
 from sketchbias.digests import file_digest, source_digest, value_digest
-from sketchbias.experiments.base import Context, Experiment
+from sketchbias.experiments.base import FILE_KEYS, Context, Cost, Experiment
 from sketchbias.experiments.grid import Cell
 from sketchbias.tables import whole_file
 
-_PRESENTATION = ("cli", "report", "figures", "config")  # code that computes no cell
+_PRESENTATION = (
+    "cli",
+    "report",
+    "figures",
+    "config",
+    "distance",
+    "audit",
+)  # code that computes no cell
 _START_MEGABYTES = 600  # Python, numba and a bacterial genome
 _MOST_THREADS = 8
 
@@ -56,25 +62,34 @@ class Plan:
 
 def cell_keys(study: Study, context: Context) -> list[str]:
     code = source_digest(lambda path, _: _computes_cells(path))
-    checksum = cache(lambda path: file_digest(path) if path else None)
-    path_of = cache(lambda genome: context.path({"genome": genome}))
     shared = value_digest(code, study.experiment_name, context.seed)
-    return [
-        value_digest(shared, _unnamed(cell), checksum(path_of(cell.get("genome", "random"))))
-        for cell in study.cells
-    ]
+    inputs: dict[object, list[str]] = {}
+    keys = []
+    for cell in study.cells:
+        if (names := tuple(cell.get(key) for key in FILE_KEYS)) not in inputs:
+            files = study.experiment.inputs(cell, context)
+            inputs[names] = [f"{file.name} {file_digest(file)}" for file in files]
+        keys.append(value_digest(shared, _unnamed(cell), inputs[names]))
+    return keys
 
 
-def plan(study: Study, context: Context, folder: Path, job_seconds: float) -> Plan:
+def plan(study: Study, context: Context, folder: Path, job_seconds: float | None) -> Plan:
     """Write a batch file for each job that is needed."""
     missing = dict(zip(cell_keys(study, context), map(_unnamed, study.cells), strict=True))
     results = []
-    for path in sorted(folder.glob("*.json")):
+    for path in sorted(folder.glob("[!.]*.json")):
         if (result := path.with_suffix(".jsonl")).exists():
             found = [missing.pop(key) for key in Batch.read(path).cells if key in missing]
             results += [result] if found else []
+    groups = [
+        [(key, cell, study.experiment.cost(cell)) for key, cell in group.items()]
+        for group in sharing_pairs(study.experiment, missing)
+    ]
+    # A job takes about a second to start, and a lost one should not cost much.
+    total = sum(cost.cell for group in groups for *_, cost in group)
+    job_seconds = job_seconds or min(max(total / 20, 10), 600)
     pending = []
-    for cells, seconds, megabytes in _pack(study.experiment, missing, job_seconds):
+    for cells, seconds, megabytes in _pack(groups, job_seconds):
         threads = min(max(int(seconds / job_seconds), 1), _MOST_THREADS)
         memory = math.ceil(_START_MEGABYTES + megabytes * (1 + threads / 4))
         batch = Batch(
@@ -92,27 +107,26 @@ def sharing_pairs(experiment: Experiment, cells: dict[str, Cell]) -> list[dict[s
     """The cells in groups that are measured on the same pairs."""
     groups: dict[object, dict[str, Cell]] = {}
     for key, cell in cells.items():
-        groups.setdefault((cell["pairs"], *experiment.draw(cell).items()), {})[key] = cell
+        groups.setdefault((cell.get("pairs", 1), *experiment.draw(cell).items()), {})[key] = cell
     return list(groups.values())
 
 
 def _pack(
-    experiment: Experiment, cells: dict[str, Cell], job_seconds: float
+    groups: list[list[tuple[str, Cell, Cost]]], job_seconds: float
 ) -> Iterator[tuple[dict[str, Cell], float, float]]:
     """Fill one batch after another: its cells, seconds and megabytes."""
     batch: dict[str, Cell] = {}
     seconds = megabytes = 0.0
-    for group in sharing_pairs(experiment, cells):
+    for group in groups:
         is_drawn = False
-        for key, cell in group.items():
-            cost = experiment.cost(cell)
+        for key, cell, cost in group:
             if batch and seconds + cost.cell + cost.draw * (not is_drawn) > job_seconds:
                 yield batch, seconds, megabytes
                 batch, seconds, megabytes, is_drawn = {}, 0.0, 0.0, False
             batch[key] = cell
             seconds += cost.cell + cost.draw * (not is_drawn)
             # A group's rows stay in memory until its last pair is done.
-            megabytes = max(megabytes, cost.megabytes + len(group) * cell["pairs"] * 3e-3)
+            megabytes = max(megabytes, cost.megabytes + len(group) * cell.get("pairs", 1) * 3e-3)
             is_drawn = True
     if batch:
         yield batch, seconds, megabytes

@@ -1,5 +1,6 @@
 """What the Snakefile asks about a config: the studies, their batches and their files."""
 
+import os
 import sys
 import time
 import traceback
@@ -13,25 +14,29 @@ from sketchbias.config.study import Study
 from sketchbias.config.workflow import Config, read_study
 from sketchbias.digests import source_digest, value_digest
 from sketchbias.errors import InputError
-from sketchbias.studies.plan import Batch, Plan, cell_keys, plan
+from sketchbias.jit.compile import COMPILING, is_cold
+from sketchbias.studies.parquet import is_large
+from sketchbias.studies.plan import Batch, Plan, plan
 
 RESULTS = Path("results")
+SUMMARIES = ("results/report.html", "results/claims.tsv")
 
 
 class Workflow:
     """Studies are read and planned on first use, so a cluster job pays only for what it needs."""
 
-    def __init__(self, config: Mapping[str, Any]) -> None:
+    def __init__(self, config: Mapping[str, Any], is_cluster_job: bool = False) -> None:
         self.config = Config.parse(dict(config), "config")
         self.files = self.config.study_files()
+        self.is_cluster_job = is_cluster_job
         self.study = cache(self._study)
         self.plan = cache(self._plan)
         self.batch = cache(self._batch)
 
     def overview(self) -> str:
         """Check every study, then plan them all."""
-        for name in self.files:
-            self.study(name)
+        outputs = [path for name in self.files for path in self.tables(name) + self.figures(name)]
+        _claim_results([*outputs, *SUMMARIES])
         plans = [self.plan(name) for name in self.files]
         pending = [batch for plan in plans for batch in plan.pending]
         hours = sum(batch.seconds for batch in pending) / 3600
@@ -39,10 +44,12 @@ class Workflow:
             f"{sum(plan.cells for plan in plans):,} cells in {len(plans)} studies; "
             f"{sum(len(batch.cells) for batch in pending):,} to compute, "
             f"in {len(pending):,} jobs and about {hours:.2g} core-hours"
-        )
+        ) + (f"\n{COMPILING}" if pending and is_cold() else "")
 
     def tables(self, name: str) -> list[str]:
-        return [f"{RESULTS}/{name}/{table}.tsv" for table in self.study(name).tables]
+        study = self.study(name)
+        files = [f"{table}.tsv" for table in study.tables] + ["pairs.parquet"] * is_large(study)
+        return [f"{RESULTS}/{name}/{file}" for file in files]
 
     def figures(self, name: str) -> list[str]:
         names = [figure.name for figure in self.study(name).figures]
@@ -50,10 +57,8 @@ class Workflow:
 
     def grid_digest(self, name: str) -> str:
         """Changes whenever the study's tables would."""
-        study = self.study(name)
-        return value_digest(
-            cell_keys(study, self.config.context), study.axes, code_digest("studies")
-        )
+        batches = [path.name for path in self.plan(name).results]
+        return value_digest(batches, self.study(name).axes, code_digest("studies"))
 
     def settings(self, name: str, *keys: str) -> dict[str, Any]:
         """Some keys of a study, as a job gets them. A change to them reruns the job."""
@@ -61,7 +66,7 @@ class Workflow:
         return self.study(name).model_dump(include=keep, by_alias=True, exclude_unset=True)
 
     def _study(self, name: str) -> Study:
-        return read_study(self.files[name], self.config.context)
+        return read_study(self.files[name], None if self.is_cluster_job else self.config.context)
 
     def _plan(self, name: str) -> Plan:
         folder = RESULTS / name / "batches"
@@ -69,6 +74,15 @@ class Workflow:
 
     def _batch(self, study: str, batch: str) -> Batch:
         return Batch.read(RESULTS / study / "batches" / f"{batch}.json")
+
+
+def _claim_results(outputs: list[str]) -> None:
+    """Mark results/ as this workflow's, unless it would overwrite files from something else."""
+    if not (marker := RESULTS / ".sketchbias").exists():
+        for path in filter(os.path.lexists, outputs):
+            raise InputError(f"{path} was not written by sketchbias; move it, or run elsewhere")
+        RESULTS.mkdir(exist_ok=True)
+        marker.touch()
 
 
 @cache

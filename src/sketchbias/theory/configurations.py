@@ -10,38 +10,17 @@ Cell (i, j) holds A[i], the window A[i+1 … i+w], and the same of B. Its config
 We add left = FIRST for a window that starts a run and so has no k-mer before it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from sketchbias.errors import NotApplicable
 from sketchbias.jit.compile import kernel, step
 from sketchbias.jit.threads import in_threads
-from sketchbias.sequences.pair import Pair
+from sketchbias.theory.matching import Matching
 
 FIRST = 3
 ENDS = ("a_left", "a_right", "b_left", "b_right")
 CONFIGURATION = np.dtype([(name, np.int64) for name in (*ENDS, "s", "count")])
 _FAR = 2**60
 _WINDOWS_PER_TASK = 2**18
-
-
-@dataclass(frozen=True, eq=False)
-class Matching:
-    """A one-to-one matching between positions of A and of B."""
-
-    partners: np.ndarray  # int32, for each position of A: its match in B, or -1
-    runs_a: np.ndarray
-    runs_b: np.ndarray
-
-    @classmethod
-    def of(cls, pair: Pair) -> "Matching":
-        if not pair.duplicate_free:
-            raise NotApplicable("the formulas need sequences in which no k-mer occurs twice")
-        partners = np.full(pair.a.size, -1, np.int32)
-        matched = np.flatnonzero(pair.ids_b < pair.a.size)
-        partners[pair.ids_b[matched]] = matched
-        return cls(partners, pair.a.runs, pair.b.runs)
 
 
 def count_configurations(matching: Matching, w: int, threads: int = 1) -> np.ndarray:

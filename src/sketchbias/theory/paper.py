@@ -3,7 +3,8 @@
 import numpy as np
 
 from sketchbias.errors import NotApplicable
-from sketchbias.theory.configurations import ENDS, FIRST, Matching
+from sketchbias.theory.configurations import ENDS, FIRST
+from sketchbias.theory.matching import Matching
 
 
 def paper_c(counts: np.ndarray, w: int) -> float:

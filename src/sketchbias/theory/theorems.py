@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchbias.errors import NotApplicable
-from sketchbias.theory.configurations import Matching
+from sketchbias.theory.matching import Matching
 
 
 def is_padded(matching: Matching, w: int) -> bool:

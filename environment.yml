@@ -1,0 +1,27 @@
+# micromamba create --file environment.yml    (or conda, or mamba), from this folder.
+# A test keeps this list equal to the dependencies in pyproject.toml.
+name: sketchbias
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - biopython>=1.83
+  - jinja2>=3.1
+  - matplotlib-base>=3.9
+  - numba>=0.62
+  - numpy>=2.0
+  - orjson>=3.9
+  - pandas>=2.2
+  - platformdirs>=4.0
+  - psutil>=5.9
+  - pyarrow>=16
+  - pydantic>=2.7
+  - pyyaml>=6.0
+  - scipy>=1.13
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - snakemake>=9,<10
+      - xopen>=2.1
+      - --editable .

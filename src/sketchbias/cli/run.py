@@ -1,0 +1,45 @@
+"""sketchbias run"""
+
+import json
+import os
+import sys
+from argparse import REMAINDER
+from pathlib import Path
+from typing import Any
+
+from sketchbias.errors import InputError
+
+
+def add_to(commands: Any) -> None:
+    summary = "run the workflow in the current folder"
+    parser = commands.add_parser(
+        "run",
+        help=summary,
+        description=f"{summary.capitalize()}, writing to results/.",
+        usage="%(prog)s [STUDY ...] [-- SNAKEMAKE OPTIONS]",
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "words",
+        nargs=REMAINDER,
+        default=[],
+        metavar="STUDY",
+        help="names or files of studies (default: those in config/config.yaml, or the paper's)",
+    )
+
+
+def run(words: list[str]) -> None:
+    from sketchbias.bundle import SNAKEFILE
+
+    split = words.index("--") if "--" in words else len(words)
+    studies, extra = words[:split], words[split + 1 :]
+    for word in (word for word in studies if word.startswith("-")):
+        raise InputError(f"put Snakemake's options after two dashes: sketchbias run -- {word}")
+    if studies:  # Snakemake keeps only the last --config, so join the user's if there is one
+        at = next((i for i, word in enumerate(extra) if word in ("--config", "-C")), len(extra))
+        extra[at : at + 1] = ["--config", f"studies={json.dumps(studies, ensure_ascii=False)}"]
+    own = Path("Snakefile")
+    snakefile = own if own.is_file() and b"sketchbias" in own.read_bytes() else SNAKEFILE
+    cores = [] if "--profile" in " ".join(extra) else ["--cores", "all"]
+    options = ["--snakefile", str(snakefile), *cores, "--rerun-incomplete", *extra]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options])

@@ -1,0 +1,1 @@
+"""Stored sketches, and distances from sketches alone."""

@@ -1,0 +1,44 @@
+"""Divergences as a square matrix, for spreadsheets and for tree builders."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+import numpy as np
+
+from sketchbias.errors import InputError
+from sketchbias.tables import Coded, Columns, tsv_field, tsv_fields
+
+
+def square(blocks: Iterable[Columns], count: int) -> np.ndarray:
+    matrix = np.zeros((count, count))
+    for block in blocks:
+        a, b = block["name_a"], block["name_b"]
+        assert isinstance(a, Coded) and isinstance(b, Coded)
+        matrix[a.codes, b.codes] = matrix[b.codes, a.codes] = block["divergence"]
+    return matrix
+
+
+def write_matrix(matrix: np.ndarray, names: Sequence[str], out: TextIO) -> None:
+    print("name", *map(tsv_field, names), sep="\t", file=out)
+    for name, row in zip(names, matrix, strict=True):
+        print("\t".join([tsv_field(name), *tsv_fields(row)]), file=out)
+
+
+def write_phylip(matrix: np.ndarray, names: Sequence[str], out: TextIO) -> None:
+    """Relaxed PHYLIP: names of any length, without the letters that would break a Newick tree."""
+    for a, b in np.argwhere(np.isnan(matrix))[:1]:
+        raise InputError(
+            f"PHYLIP has no missing values, and {names[a]} and {names[b]} have no divergence; "
+            "--format tsv gives the reason"
+        )
+    labels = [re.sub(r"[\s():;,\[\]']", "_", name) for name in names]
+    for label in (label for label, copies in Counter(labels).items() if copies > 1):
+        raise InputError(f"PHYLIP needs distinct names, and {label} occurs twice")
+    print(len(labels), file=out)
+    for label, row in zip(labels, matrix.tolist(), strict=True):
+        print(" ".join([label.ljust(10), *(f"{value:.10f}" for value in row)]), file=out)
+
+
+WRITERS = {"matrix": write_matrix, "phylip": write_phylip}

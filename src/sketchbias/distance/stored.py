@@ -1,0 +1,65 @@
+"""A genome's sketch, with all that is needed to know what it can be compared with."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sketchbias.errors import InputError
+from sketchbias.hashing.families import family_number
+from sketchbias.sketches.base import Sketch
+
+# Of two sketches that differ only in these, the larger holds the smaller.
+_NESTED = {"minhash": ("size", "width"), "fracminhash": ("scaled",)}
+
+
+@dataclass(frozen=True)
+class Scheme:
+    sketch: Sketch
+    k: int
+    hash: str
+    seed: int
+    canonical: bool
+
+    @cached_property
+    def family(self) -> int:
+        return family_number(self.hash, self.k)
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self.sketch).items() if value is not None}  # type: ignore[call-overload]
+
+    @cached_property
+    def traits(self) -> dict[str, Any]:
+        """What two sketches must agree on."""
+        nested = _NESTED.get(self.sketch.name, ())
+        return {
+            "k": self.k,
+            "sketch": self.sketch.name,
+            "hash": self.hash,
+            "hash width": self.sketch.hash_width(self.family, self.k),
+            "seed": self.seed,
+            "strand": "canonical" if self.canonical else "forward",
+        } | {key: value for key, value in self.parameters.items() if key not in nested}
+
+    @cached_property
+    def label(self) -> str:
+        settings = ",".join(f"{key}={value}" for key, value in self.parameters.items())
+        return f"{self.sketch.name}:{settings}" if settings else self.sketch.name
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    name: str
+    scheme: Scheme
+    values: np.ndarray  # uint64; for a sample of k-mers, their sorted hashes
+
+
+def require_comparable(a: Stored, b: Stored) -> None:
+    for trait, value in a.scheme.traits.items():
+        if (other := b.scheme.traits.get(trait)) != value:
+            raise InputError(
+                f"{a.name} and {b.name} cannot be compared: they differ in {trait} "
+                f"({value} and {other})"
+            )

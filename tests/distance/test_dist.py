@@ -1,0 +1,160 @@
+import json
+from io import StringIO
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from examples import encoded, mutated, random_text, texts, write_fasta
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sketchbias import Genome, InputError, compare, dist, sketch
+from sketchbias.cli import main
+from sketchbias.distance import build, formats, overlaps
+
+A = random_text(0, 30_000)
+TEXTS = [A, mutated(A, 0.01), mutated(A, 0.05), A[:6000], random_text(1, 9000)]
+GENOMES = [Genome.from_text(text, f"g{number}") for number, text in enumerate(TEXTS)]
+KINDS = ["fracminhash:scaled=10", "minhash:size=500", "minhash:size=20000", "minimizer:w=10"]
+
+
+@pytest.fixture
+def files(tmp_path):
+    return [write_fasta(tmp_path / f"g{number}.fa", text) for number, text in enumerate(TEXTS)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_dist_equals_one_replicate_of_compare(kind, monkeypatch):
+    monkeypatch.setattr(overlaps, "_PAIRS_PER_BLOCK", 10)
+    found = dist(*GENOMES, sketch=kind, k=16, threads=2)
+    expected = compare(*GENOMES, sketch=kind, k=16, hash="murmur3", hash_seeds=[42], theory=False)
+    for column in ("name_a", "name_b", "sketch_shared", "sketch_union", "estimate"):
+        assert found[column].tolist() == expected[column].tolist()
+    assert found.reweighted.tolist() == pytest.approx(
+        expected.reweighted.tolist(), abs=1e-5, nan_ok=True
+    )
+    jaccard = found.reweighted.fillna(found.estimate).to_numpy()
+    with np.errstate(divide="ignore"):
+        distance = np.minimum(-np.log(2 * jaccard / (1 + jaccard)) / 16, 1)
+    assert found.divergence.tolist() == pytest.approx(distance.tolist())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_part_is_contained_in_its_whole_in_either_order(kind):
+    one, other = (
+        dist(*two, sketch=kind).iloc[0]
+        for two in ([GENOMES[0], GENOMES[3]], [GENOMES[3], GENOMES[0]])
+    )
+    assert one.containment == one.containment_b == other.containment_a == pytest.approx(1)
+    assert one.divergence == pytest.approx(other.divergence)
+    assert one.containment_a < 0.4
+
+
+@pytest.mark.parametrize("kind", ["fracminhash:scaled=2", "minhash:size=30", "minimizer:w=7"])
+@given(texts(), st.integers(1, 60))
+def test_sketching_in_pieces_equals_sketching_whole(kind, text, piece):
+    text += A[:20]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "_PIECE", piece)
+        (stored,) = sketch(Genome.from_text(text), sketch=kind, k=9)
+    whole = stored.scheme.sketch.build(encoded(text, 9, True), stored.scheme.family, 42)
+    assert stored.values.tolist() == whole.tolist()
+
+
+@pytest.mark.parametrize("name", ["all.sig", "all.sig.gz"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_stored_sketches_give_what_the_sequences_give(command, files, tmp_path, kind, name):
+    options = ["--sketch", kind, "-k", 15]
+    command("sketch", *files[:3], *options, "-o", tmp_path / name)
+    assert command("dist", tmp_path / name, *files[3:]) == command("dist", *files, *options)
+
+
+@pytest.mark.parametrize(
+    ("coarse", "fine"),
+    [("fracminhash:scaled=50", "fracminhash:scaled=5"), ("minhash:size=99", "minhash:size=900")],
+)
+def test_two_sizes_are_compared_at_the_coarser(coarse, fine):
+    mixed = dist(*sketch(GENOMES[0], sketch=fine), *sketch(GENOMES[1], sketch=coarse))
+    columns = ["sketch", "sketch_shared", "sketch_union", "divergence"]
+    assert mixed[columns].equals(dist(*GENOMES[:2], sketch=coarse)[columns])
+
+
+@pytest.mark.parametrize(
+    ("options", "trait"),
+    [
+        ({"k": 15}, "k"),
+        ({"hash": "splitmix64"}, "hash"),
+        ({"hash_seed": 1}, "seed"),
+        ({"canonical": False}, "strand"),
+        ({"sketch": "minhash:width=64"}, "hash width"),
+        ({"sketch": "fracminhash"}, "sketch"),
+    ],
+)
+def test_unlike_sketches_are_refused_by_name(options, trait):
+    base = {"sketch": "minhash", "k": 16}
+    with pytest.raises(
+        InputError, match=f"g0 and g1 cannot be compared: they differ in {trait} \\("
+    ):
+        dist(*sketch(GENOMES[0], **base), *sketch(GENOMES[1], **base | options))
+
+
+def test_options_that_contradict_a_stored_sketch_are_refused(files, tmp_path, command, refusal):
+    command("sketch", *files, "-o", stored := tmp_path / "all.sig")
+    assert "have k 21, not 31" in refusal("dist", stored, "-k", 31)
+    assert "is stored as" in refusal("dist", stored, "--sketch", "fracminhash:scaled=5")
+
+
+def test_a_failure_leaves_the_old_file_and_no_other(files, tmp_path, command, refusal):
+    command("sketch", files[0], "-o", stored := tmp_path / "all.sig")
+    before = stored.read_bytes(), files[1].read_bytes(), sorted(tmp_path.iterdir())
+    assert "no such file" in refusal("sketch", *files, "missing.fa", "-o", stored)
+    assert "will not overwrite" in refusal("sketch", files[0], "-o", files[1])
+    assert (stored.read_bytes(), files[1].read_bytes(), sorted(tmp_path.iterdir())) == before
+
+
+def test_damaged_and_newer_files_are_refused(files, tmp_path, command, refusal):
+    command("sketch", *files, "--sketch", "minimizer", "-o", stored := tmp_path / "all.json")
+    records = json.loads(text := stored.read_text())
+    stored.write_text(text[:-99])
+    assert "damaged" in refusal("dist", stored)
+    stored.write_text(json.dumps([record | {"version": 2} for record in records]))
+    assert "newer sketchbias" in refusal("dist", stored)
+
+
+def test_a_file_of_format_version_1_opens_whole():
+    (stored,) = formats.load(Path(__file__).parents[1] / "data" / "sketch_version_1.json")
+    (fresh,) = sketch(
+        Genome.from_text("ACGGTCATTGACCTAGGATCCGATTACAGT", "tiny"), k=7, sketch="minimizer:w=4"
+    )
+    assert (stored.name, stored.scheme, stored.values.tolist()) == (
+        "tiny",
+        fresh.scheme,
+        fresh.values.tolist(),
+    )
+
+
+def test_small_sketches_say_how_little_they_tell():
+    tiny = Genome.from_text(A[:40])
+    assert np.isnan(dist(GENOMES[0], tiny).estimate[0])
+    assert "empty" in dist(GENOMES[0], tiny).note[0]
+    row = dist(tiny, tiny, sketch="minimizer:w=5").iloc[0]
+    assert (row.estimate, np.isnan(row.divergence)) == (1, True)
+    assert "need 50 minimizers" in row.note
+    assert "share nothing" in dist(GENOMES[0], GENOMES[4], sketch="minhash").note[0]
+
+
+def test_matrices_hold_the_rows_divergences(files, command, capsys, tmp_path):
+    (listing := tmp_path / "list.txt").write_text("\ufeff" + "\r\n\r\n".join(map(str, files)))
+    rows = command("dist", "--list", listing)
+    matrix = {row["name"]: row for row in command("dist", *files, "--format", "matrix")}
+    for row in rows:
+        a, b = row["name_a"], row["name_b"]
+        assert matrix[a][b] == matrix[b][a] == row["divergence"]
+    main(["dist", *map(str, files), "--format", "phylip"])
+    count, *lines = StringIO(capsys.readouterr().out)
+    values = np.loadtxt(lines, usecols=range(1, 6))
+    assert int(count) == 5
+    assert [values[pair] for pair in combinations(range(5), 2)] == pytest.approx(
+        [float(row["divergence"]) for row in rows], abs=1e-9
+    )
