@@ -1,0 +1,69 @@
+"""`divergence`: a minimizer Jaccard from any tool as the fraction of bases that differ."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sketchbias.errors import InputError
+from sketchbias.limits import checked
+from sketchbias.theory.debiasing import debiased, interval
+from sketchbias.theory.divergence import binomial, mash
+
+_MODEL = (
+    "debiased assumes independent substitutions, as between a read and its locus; "
+    "for whole genomes use reweighted from `sketchbias compare` or `sketchbias dist`"
+)
+_NO_LENGTH = "low and high need the length"
+_AT_MOST = "no minimizer is shared, so 1 is only an upper bound"
+_AT_LEAST = f"{_AT_MOST}, and low is the lower bound"
+
+
+class Divergence(NamedTuple):
+    """Each field is one value for one Jaccard, or else an array in the shape of the input."""
+
+    mash: Any
+    binomial: Any
+    debiased: Any
+    low: Any  # the 95 % interval of `debiased`; NaN without a length
+    high: Any
+    note: Any
+
+
+def divergence(jaccard: ArrayLike, k: int, w: int, length: ArrayLike | None = None) -> Divergence:
+    """The divergence, as a fraction, of two sequences whose minimizer sketches have this Jaccard.
+
+    `length` is the number of k-mers in each sequence: one number, or one for each Jaccard.
+    A missing Jaccard (NaN) gives missing divergences.
+    """
+    k, w = checked("k", k), checked("w", w)
+    values = _numbers("jaccard", jaccard)
+    _require("jaccard", "a fraction from 0 to 1", values, ~((values < 0) | (values > 1)))
+    if length is None:
+        low, high = np.full((2, *values.shape), np.nan)
+        notes = [f"{_NO_LENGTH}; {_MODEL}", f"{_AT_MOST}; a lower bound needs the length; {_MODEL}"]
+    else:
+        lengths = _numbers("length", length)
+        whole_window = np.isfinite(lengths) & (lengths >= w)
+        _require("length", f"at least one window of {w} k-mers", lengths, whole_window)
+        try:
+            values, lengths = np.broadcast_arrays(values, lengths)
+        except ValueError:
+            raise InputError("give one length, or one for each jaccard") from None
+        low, high = interval(values, k, w, lengths)
+        notes = [_MODEL, f"{_AT_LEAST}; {_MODEL}"]
+    note = np.array(notes, object)[(values == 0).astype(int)]
+    fields = mash(values, k), binomial(values, k), debiased(values, k, w), low, high
+    return Divergence._make([*(fields if values.ndim else map(float, fields)), note])
+
+
+def _numbers(name: str, values: ArrayLike) -> np.ndarray:
+    try:
+        return np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a number or an array of numbers ({error})") from None
+
+
+def _require(name: str, wanted: str, values: np.ndarray, good: np.ndarray) -> None:
+    if not good.all():
+        raise InputError(f"{name} must be {wanted}, not {values[~good][0]:g}")
