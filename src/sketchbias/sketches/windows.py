@@ -14,14 +14,15 @@ def winnow(hashes: np.ndarray, runs: np.ndarray, w: int) -> tuple[np.ndarray, np
     A window is numbered by its first k-mer, and never spans two runs.
     """
     minima, windows = np.empty_like(hashes), np.empty_like(hashes)
-    count = _winnow(hashes, runs, w, minima, windows)
+    count = winnow_into(hashes, runs, w, minima, windows)
     return minima[:count], windows[:count].view(np.int64)
 
 
 @kernel
-def _winnow(
+def winnow_into(
     hashes: np.ndarray, runs: np.ndarray, w: int, minima: np.ndarray, windows: np.ndarray
 ) -> int:
+    """`winnow` for other kernels. Returns the number of stretches."""
     block = max(_BLOCK, 4 * w)
     least = scratch_rows((block + w) // LANES + 4)
     offsets = load(np.arange(LANES).astype(np.uint64), 0)

@@ -1,0 +1,1 @@
+"""The default estimator: seeds, chains, a locus for each, and its corrected divergence."""

@@ -1,0 +1,80 @@
+"""The minimizers of a sequence, with where each one lies."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchbias.jit.compile import kernel, step
+from sketchbias.jit.lanes import LANES
+from sketchbias.mapping.keys import SKIPPED, VOID, fill_keys, position_of
+from sketchbias.sketches.windows import winnow_into
+
+# A minimizer is chosen by `windows` windows in a row, of which `window` is the first.
+MINIMIZER = np.dtype(
+    [
+        ("hash", np.uint64),
+        ("window", np.int64),
+        ("windows", np.int16),
+        ("offset", np.int16),  # of its k-mer, from `window`
+        ("reverse", np.bool_),  # the reverse complement gave the hash
+    ]
+)
+_PIECE = 4096  # windows at a time, so that their keys stay in the fast caches
+
+
+class Scheme(NamedTuple):
+    k: int
+    w: int
+    as_mashmap: bool  # MashMap 2's hash, and its windows, which span unknown bases
+
+
+@kernel
+def minimizers_of(bases: np.ndarray, scheme: Scheme) -> np.ndarray:
+    """In order of position, with one entry for each k-mer that a window chooses."""
+    k, w, as_mashmap = scheme
+    total = max(bases.size - k - w + 2, 0)
+    piece = max(min(max(_PIECE, 8 * w), total), 1)
+    room = np.empty((4, piece + w + LANES), np.uint64)
+    keys, hashes, least, starts = room[0], room[1], room[2], room[3]
+    found, count = np.empty(5 * total // (2 * w + 2) + 8, MINIMIZER), 0
+    for start in range(0, total, piece):
+        size = min(piece, total - start)
+        fill_keys(bases[start : start + size + w + k - 2], k, as_mashmap, keys, hashes)
+        stretches = winnow_into(keys, np.array([0, size + w - 1]), w, least, starts)
+        starts[stretches] = size
+        if count + stretches > found.size:
+            found = _grown(found, count + stretches)
+        for i in range(stretches):
+            first, stop = np.int64(starts[i]), np.int64(starts[i + 1])
+            while first < stop and keys[first + w - 1] == SKIPPED:
+                first += 1  # MashMap passes over a window that ends in a skipped k-mer
+            if first == stop or least[i] == VOID:
+                continue
+            at = position_of(least[i])
+            if i or not count or position(found[count - 1]) != start + at:
+                new = found[count]
+                new.hash, new.window, new.offset = hashes[at], start + first, at - first
+                new.reverse = least[i] & np.uint64(1)
+                count += 1
+            found[count - 1].windows = start + stop - found[count - 1].window
+    return found[:count]
+
+
+@step
+def position(minimizer: np.void) -> int:
+    """Of its k-mer's first base."""
+    return minimizer["window"] + minimizer["offset"]
+
+
+@step
+def end_window(minimizer: np.void) -> int:
+    """The first later window that does not choose it."""
+    return minimizer["window"] + minimizer["windows"]
+
+
+@step
+def _grown(found: np.ndarray, needed: int) -> np.ndarray:
+    larger = np.empty(2 * needed, MINIMIZER)
+    for i in range(found.size):
+        larger[i] = found[i]
+    return larger
