@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchbias.jit.compile import step
+from sketchbias.jit.lanes import prefetch
 from sketchbias.mapping.minimizers import MINIMIZER, Scheme, minimizers_of
 from sketchbias.mapping.streaming import streamed
 
@@ -55,19 +56,26 @@ def find(index: Index, minimizers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each minimizer, where its hash starts in `by_hash`, and how often the reference has it."""
     starts, counts = np.zeros(minimizers.size, np.int64), np.zeros(minimizers.size, np.int64)
     directory, keys, groups = index.directory, index.keys, index.groups
-    for i in range(minimizers.size):  # apart, so that these reads of memory overlap
+    for i in range(minimizers.size):  # apart, so that the reads of memory overlap
         slot = np.int64((minimizers[i].hash * _SPREAD) >> index.shift)
         starts[i], counts[i] = directory[slot], directory[slot + 1]
+        prefetch(keys, starts[i])
+        prefetch(groups, starts[i])
     for i in range(minimizers.size):
         group, stop, counts[i] = starts[i], counts[i], 0
         while group < stop and keys[group] != minimizers[i].hash * _SPREAD:
             group += 1
         if group < stop:
             starts[i], counts[i] = groups[group], groups[group + 1] - groups[group]
+            prefetch(index.by_hash, starts[i])
     return starts, counts
 
 
 @step
 def contig_of(index: Index, number: int) -> int:
     """The contig that holds the minimizer with this number."""
-    return np.searchsorted(index.contig_firsts, number + 1) - 1  # type: ignore[return-value]
+    low, high = 0, index.contig_firsts.size - 1
+    while high - low > 1:  # np.searchsorted takes seconds to compile
+        middle = (low + high) // 2
+        low, high = (middle, high) if index.contig_firsts[middle] <= number else (low, middle)
+    return low

@@ -23,20 +23,18 @@ def fill_keys(
     bases: np.ndarray, k: int, as_mashmap: bool, keys: np.ndarray, hashes: np.ndarray
 ) -> None:
     """Write each k-mer's key and whole hash. Both arrays need LANES spare places."""
-    words = np.zeros(bases.size // 8 + 8, np.int64)
+    words = np.zeros(bases.size // 8 + 7, np.int64)
     letters = words.view(np.uint8)
     for i in range(bases.size):
         letters[i] = bases[i]
     lane = load(np.arange(LANES).astype(np.uint64), 0)
     shift, unused = lane * 2, 64 - 2 * k
-    # The 16 k-mers of a step lie within three blocks of 16 bases.
-    (f0, r0), (f1, r1) = _packed(words, 0), _packed(words, 1)
+    f, r = _packed(words)
     for i in range(0, bases.size - k + 1, LANES):
-        f2, r2 = _packed(words, i // LANES + 2)
-        forward = ((splat(f0 << 32 | f1) << shift) | (splat(f2) << shift >> 32)) >> unused
-        reverse = (splat(r1 << 32 | r0) >> shift) | (splat(r2 << 32) << (32 - shift))
-        reverse &= splat(-1) >> unused
-        f0, r0, f1, r1 = f1, r1, f2, r2
+        b = i // LANES  # these 16 k-mers lie within this block of 16 bases and the next two
+        forward = (splat(f[b] << 32 | f[b + 1]) << shift) | (splat(f[b + 2]) << shift >> 32)
+        reverse = (splat(r[b + 1] << 32 | r[b]) >> shift) | (splat(r[b + 2] << 32) << (32 - shift))
+        forward, reverse = forward >> unused, reverse << unused >> unused
         if as_mashmap:
             forward = murmur3(forward, splat(0), k, splat(_MASHMAP_SEED)) << 32
             reverse = murmur3(reverse, splat(0), k, splat(_MASHMAP_SEED)) << 32
@@ -57,16 +55,22 @@ def position_of(key: np.uint64) -> int:
 
 
 @step
-def _packed(words: np.ndarray, block: int) -> tuple[int, int]:
-    """16 bases in 32 bits, and their reverse complement."""
-    forward = reverse = 0
-    for half in range(2):
-        x = words[2 * block + half] & 0x0303030303030303
-        f, r = (x << 2 | x >> 8) & 0x000F000F000F000F, (x | x >> 6) & 0x000F000F000F000F
-        f, r = (f << 4 | f >> 16) & 0x000000FF000000FF, (r | r >> 12) & 0x000000FF000000FF
-        forward |= ((f << 8 | f >> 32) & 0xFFFF) << (16 - 16 * half)
-        reverse |= ((r | r >> 24) & 0xFFFF) << (16 * half)
-    return forward, reverse ^ 0xFFFFFFFF
+def _packed(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each block of 16 bases in 32 bits, and its reverse complement."""
+    forward, reverse = np.empty(words.size // 2, np.int64), np.empty(words.size // 2, np.int64)
+    for b in range(forward.size):
+        (f0, r0), (f1, r1) = _squeezed(words[2 * b]), _squeezed(words[2 * b + 1])
+        forward[b], reverse[b] = f0 << 16 | f1, (r1 << 16 | r0) ^ 0xFFFFFFFF
+    return forward, reverse
+
+
+@step
+def _squeezed(word: int) -> tuple[int, int]:
+    """Eight bases, one in each byte, in 16 bits: with the first on top, and with the last."""
+    x = word & 0x0303030303030303
+    f, r = (x << 2 | x >> 8) & 0x000F000F000F000F, (x | x >> 6) & 0x000F000F000F000F
+    f, r = (f << 4 | f >> 16) & 0x000000FF000000FF, (r | r >> 12) & 0x000000FF000000FF
+    return (f << 8 | f >> 32) & 0xFFFF, (r | r >> 24) & 0xFFFF
 
 
 @step

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES
+from sketchbias.jit.lanes import LANES, scratch_rows
 from sketchbias.mapping.keys import SKIPPED, VOID, fill_keys, position_of
 from sketchbias.sketches.windows import winnow_into
 
@@ -34,8 +34,9 @@ def minimizers_of(bases: np.ndarray, scheme: Scheme) -> np.ndarray:
     k, w, as_mashmap = scheme
     total = max(bases.size - k - w + 2, 0)
     piece = max(min(max(_PIECE, 8 * w), total), 1)
-    room = np.empty((4, piece + w + LANES), np.uint64)
-    keys, hashes, least, starts = room[0], room[1], room[2], room[3]
+    rows = (piece + w) // LANES + 1
+    room, n = scratch_rows(4 * rows), rows * LANES
+    keys, hashes, least, starts = room[:n], room[n : 2 * n], room[2 * n : 3 * n], room[3 * n :]
     found, count = np.empty(5 * total // (2 * w + 2) + 8, MINIMIZER), 0
     for start in range(0, total, piece):
         size = min(piece, total - start)

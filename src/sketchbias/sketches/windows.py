@@ -1,9 +1,10 @@
 """The least hash of each window, under one seed."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, append, load, scratch_rows, splat, store
+from sketchbias.jit.lanes import LANES, load, load_part, scratch_rows, store
 
 _BLOCK = 2048  # windows at a time, so that the passes over them stay in the fastest cache
 
@@ -24,8 +25,7 @@ def winnow_into(
 ) -> int:
     """`winnow` for other kernels. Returns the number of stretches."""
     block = max(_BLOCK, 4 * w)
-    least = scratch_rows((block + w) // LANES + 4)
-    offsets = load(np.arange(LANES).astype(np.uint64), 0)
+    least = scratch_rows((block + w) // LANES + 8)
     count = 0
     for run in range(runs.size - 1):
         end = runs[run + 1] - w + 1
@@ -34,23 +34,27 @@ def winnow_into(
             _slide(hashes[start : start + size + w - 1], w, least[LANES:])
             # One slot before the block holds the minimum of the window before it.
             least[LANES - 1] = ~least[LANES] if start == runs[run] else minima[count - 1]
-            for i in range(0, size, LANES):
-                values = load(least, LANES + i)
-                same = values == load(least, LANES + i - 1)
-                changed = ~same & ((1 << min(size - i, LANES)) - 1)
-                append(windows, count, changed, offsets + splat(start + i))
-                count = append(minima, count, changed, values)
+            for i in range(0, size, 64):
+                same = 0
+                for j in range(0, 64, LANES):
+                    same |= (load(least, LANES + i + j) == load(least, LANES + i + j - 1)) << j
+                changed = ~same if size - i >= 64 else ~same & ((1 << (size - i)) - 1)
+                while changed:
+                    at = i + trailing_zeros(changed)
+                    minima[count], windows[count] = least[LANES + at], start + at
+                    count, changed = count + 1, changed & (changed - 1)
     return count
 
 
 @step
 def _slide(values: np.ndarray, w: int, least: np.ndarray) -> None:
-    """least[i] = min(values[i : i + w]), by doubling the span that each entry covers."""
-    for i in range(values.size):
-        least[i] = values[i]
+    """least[i] = min(values[i : i + w]), by quadrupling the span that each entry covers."""
+    for i in range(0, values.size, LANES):
+        store(least, i, load_part(values, i, (1 << min(values.size - i, LANES)) - 1))
     span = 1
     while span < w:
-        reach = min(span, w - span)
-        span += reach
+        a, b, c = min(span, w - span), min(2 * span, w - span), min(3 * span, w - span)
+        span += c
         for i in range(0, values.size - span + 1, LANES):
-            store(least, i, min(load(least, i), load(least, i + reach)))
+            near = min(load(least, i), load(least, i + a))
+            store(least, i, min(near, min(load(least, i + b), load(least, i + c))))

@@ -5,8 +5,9 @@ import numpy as np
 from sketchbias.jit.compile import kernel, step
 from sketchbias.mapping import results
 from sketchbias.mapping.debiased.chains import chains, least_score, link, members
-from sketchbias.mapping.debiased.locus import extent, overlap
-from sketchbias.mapping.debiased.seeds import anchors_of, flipped
+from sketchbias.mapping.debiased.locus import extent
+from sketchbias.mapping.debiased.overlap import overlap
+from sketchbias.mapping.debiased.seeds import anchors_of, flipped, total
 from sketchbias.mapping.index import Index
 from sketchbias.mapping.minimizers import Scheme, minimizers_of
 from sketchbias.mapping.streaming import Batch
@@ -61,7 +62,7 @@ def _map_read(index: Index, scheme: Scheme, bases: np.ndarray, number: int, foun
     strands = read, flipped(read, length, scheme)
     anchors, common = anchors_of(index, strands)
     if not anchors.size:
-        return results.REPETITIVE if common.any() else results.NO_HIT
+        return results.REPETITIVE if total(common) else results.NO_HIT
     least = least_score(scheme, length, index.contig_starts[-1])
     link_scores, before = link(anchors, scheme)
     lasts, scores, sizes = chains(link_scores, before, least / 2)

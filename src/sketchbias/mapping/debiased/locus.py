@@ -1,4 +1,4 @@
-"""From a chain to the stretch of the read that it maps, and the minimizers that both sides hold.
+"""From a chain to the stretch of the read that it maps.
 
 Nothing here looks for the position that shares most, since that would understate divergence.
 """
@@ -6,8 +6,7 @@ Nothing here looks for the position that shares most, since that would understat
 import numpy as np
 
 from sketchbias.jit.compile import step
-from sketchbias.mapping.index import Index
-from sketchbias.mapping.minimizers import end_window, position
+from sketchbias.mapping.minimizers import position
 
 _UNLIKELY = 1e-3  # a tail with less chance of having no anchor belongs elsewhere
 _MOST_SPANS = 10  # of the chain's own length, in a tail
@@ -64,64 +63,3 @@ def _tail(
         if longest < 0 or owners[rank] >= 0:
             return -1
     return rank
-
-
-@step
-def overlap(index: Index, read: np.ndarray, chain: np.ndarray) -> tuple[int, int]:
-    """The distinct hashes in both and in either, over the windows that face each other.
-
-    So a window counts only if the other side has one too: not at unknown bases or a contig's end.
-    """
-    reference, contig = index.minimizers, chain[0].track // 2
-    begins, ends = _projected(read, chain)
-    j, stop = chain[0].number, chain[-1].number + 1
-    while j > index.contig_firsts[contig] and end_window(reference[j - 1]) > begins[0]:
-        j -= 1
-    while stop < index.contig_firsts[contig + 1] and reference[stop].window < ends[-1]:
-        stop += 1
-
-    slots = 64
-    while slots < 3 * (read.size + stop - j):
-        slots *= 2
-    hashes, sides = np.empty(slots, np.uint64), np.zeros(slots, np.uint8)
-    i, faces_read, faces_reference = 0, False, False
-    while i < read.size or j < stop:
-        both = i < read.size and j < stop
-        if both and begins[i] < end_window(reference[j]) and reference[j].window < ends[i]:
-            faces_read = faces_reference = True
-        if j == stop or (both and ends[i] <= end_window(reference[j])):
-            if faces_reference:
-                _add(hashes, sides, read[i].hash, 1)
-            i, faces_reference = i + 1, False
-        else:
-            if faces_read:
-                _add(hashes, sides, reference[j].hash, 2)
-            j, faces_read = j + 1, False
-    shared = union = 0
-    for slot in range(slots):
-        shared += sides[slot] == 3
-        union += sides[slot] != 0
-    return shared, union
-
-
-@step
-def _projected(read: np.ndarray, chain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each minimizer's windows begin and end on the reference, between the anchors."""
-    places, after = np.empty((2, read.size)), 0
-    for i in range(read.size):
-        for side in range(2):
-            x = end_window(read[i]) if side else read[i].window
-            while after < chain.size and chain[after].x <= x:
-                after += 1
-            a, b = chain[max(after - 1, 0)], chain[min(after, chain.size - 1)]
-            places[side, i] = a.y + (x - a.x) * ((b.y - a.y) / (b.x - a.x) if b.x > a.x else 1)
-    return places[0], places[1]
-
-
-@step
-def _add(hashes: np.ndarray, sides: np.ndarray, value: np.uint64, side: int) -> None:
-    slot = np.int64(value) & (hashes.size - 1)
-    while sides[slot] and hashes[slot] != value:
-        slot = (slot + 1) & (hashes.size - 1)
-    hashes[slot] = value
-    sides[slot] |= side

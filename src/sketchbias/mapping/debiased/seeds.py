@@ -39,7 +39,7 @@ def anchors_of(
     read, reference, by_hash = strands[0], index.minimizers, index.by_hash
     starts, counts = find(index, read)
     common = _drop_common(read, counts)
-    hits, size = np.empty(counts.sum(), np.int64), 0
+    hits, size = np.empty(total(counts), np.int64), 0
     for rank in range(read.size):
         for place in range(starts[rank], starts[rank] + counts[rank]):
             number = np.int64(by_hash[place])
@@ -62,6 +62,15 @@ def anchors_of(
 
 
 @step
+def total(values: np.ndarray) -> int:
+    """`values.sum()` would make each start import SciPy, by way of numba."""
+    result = 0
+    for i in range(values.size):
+        result += values[i]
+    return result
+
+
+@step
 def _drop_common(read: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Zero the largest counts until the rest fit the budget.
 
@@ -69,7 +78,7 @@ def _drop_common(read: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """
     common = np.zeros(read.size, np.bool_)
     budget = _HITS_EACH * read.size + _HITS_EXTRA
-    if counts.sum() > budget:
+    if total(counts) > budget:
         order = np.empty(read.size, np.int64)
         for rank in range(read.size):  # the hash breaks ties, so that seeds cover the whole read
             tie = np.int64(read[rank].hash) & 0xFF
