@@ -30,8 +30,10 @@ def add_to(commands: Any) -> None:
         "--sketch",
         action="append",
         metavar="NAME[:key=value,…]",
-        help="minimizer (default), minhash[:size=N] or fracminhash[:scaled=N]; repeatable. "
-        "With no parameter, a sketch is as large as the minimizer sketch",
+        help="minimizer (default), reweighted-minimizer, mod-minimizer, minmer, closed-syncmer, "
+        "open-syncmer, fracminhash, universe-minimizer, mod, minhash, khash, oph, hyperloglog, "
+        "order-minhash, count-min or a plug-in; repeatable. With no parameter, a sketch is as "
+        "large as the minimizer sketch; density=X or bytes=N gives it another size",
     )
     replicates = parser.add_mutually_exclusive_group()
     replicates.add_argument(

@@ -25,6 +25,7 @@ from sketchbias.tables import Row
 from sketchbias.theory import divergence, theorems
 
 _KEYS = ("k", "w", "canonical", "sketch", "hash", "pairs", "replicates", "configurations")
+_TEXTS = ("parameters", "estimates")
 _LABELS = {kind: ",".join(map(str, kind)) for kind in product(range(3), repeat=4)}
 _FORMULAS = ("mash", "binomial")
 _DERIVED = (
@@ -65,7 +66,7 @@ class BiasGrid(grid.Grid):
 
 class Bias(Experiment):
     grid = BiasGrid
-    columns = (*(column for column in comparison.COLUMNS if column not in _KEYS), *_DERIVED)
+    columns = (*(c for c in comparison.COLUMNS if c not in (*_KEYS, *_TEXTS)), *_DERIVED)
     counted = {"configurations": ("configuration", "s")}
 
     def draw(self, cell: Cell) -> Cell:

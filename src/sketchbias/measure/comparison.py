@@ -28,7 +28,8 @@ COLUMNS = (
         "reweighted_se",
     ),
     *("expected_shared", "predicted_bias", "paper_c", "paper_d", "paper_bias", "note"),
-    *("sketch_size", "estimate_sd", "reweighted_sd"),
+    *("sketch_size", "estimate_sd", "reweighted_sd", "predicted_sd"),
+    *("parameters", "estimates", "truth"),
 )
 
 
@@ -54,13 +55,20 @@ class Comparison:
         row |= {name: getattr(pair, name) for name in ("kmers_a", "kmers_b", "shared", "union")}
         if not (pair.kmers_a and pair.kmers_b):
             return row | {"note": "a sequence has no k-mer"}
-        sketch = request.sketch(w, (pair.kmers_a + pair.kmers_b) / 2)
+        sketch = request.sketch(w, (pair.kmers_a + pair.kmers_b) / 2, pair.a.k)
+        truth = sketch.truth(pair)
+        row |= {"parameters": str(sketch), "estimates": sketch.estimates, "truth": truth}
         overlaps = replicate(pair, sketch, family, seeds, self.threads, advance)
-        measured = summarize(overlaps, pair.jaccard)
+        measured = summarize(overlaps, truth)
         predicted: Row = {}
         if theory and "estimate" in measured:
             predicted = self._predict(sketch)
-        note = "; ".join(filter(None, (measured.get("note"), predicted.get("note"))))
+            if (variance := sketch.variance(truth, pair.union)) is not None:
+                predicted["predicted_sd"] = variance**0.5
+        notes = [measured.get("note"), predicted.get("note"), sketch.caveat]
+        if sketch.estimates != "jaccard":
+            notes.insert(0, f"estimate and bias are of {sketch.estimates} (`truth`), not of J")
+        note = "; ".join(filter(None, notes))
         return row | {"jaccard": pair.jaccard} | measured | predicted | {"note": note}
 
     def configurations(self, w: int) -> np.ndarray:

@@ -33,7 +33,7 @@ def replicate(
     return np.concatenate(overlaps)
 
 
-def summarize(overlaps: np.ndarray, jaccard: float) -> Row:
+def summarize(overlaps: np.ndarray, truth: float) -> Row:
     """The measured columns. The estimate is the mean of the replicates' ratios."""
     if not (overlaps["size_a"].any() and overlaps["size_b"].any()):
         return {"note": "a sketch is empty: no run of k-mers fills a window, or it keeps too few"}
@@ -56,7 +56,7 @@ def summarize(overlaps: np.ndarray, jaccard: float) -> Row:
         "sketch_union_sd": mean_and_sd(union)[1],
         "estimate": mean,
         "estimate_sd": sd,
-        "bias": mean - jaccard,
+        "bias": mean - truth,
         "bias_se": sd / estimates.size**0.5,
         "note": "; ".join(note for note, applies in notes.items() if note and applies),
     }

@@ -1,15 +1,23 @@
 """What every sketch provides."""
 
+import sys
 from abc import ABC, abstractmethod
-from typing import ClassVar, Self
+from collections.abc import Mapping
+from dataclasses import Field, asdict, dataclass, fields
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from sketchbias.errors import InputError
+from sketchbias.hashing.families import MAX_HASH, hash_kmers
 from sketchbias.jit.compile import kernel
+from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
 
-# What comparing two sketches yields. The weighted counts are NaN for all but minimizers.
+WORD_BYTES = 8
+# What comparing two sketches yields. Sizes count the words stored. Only minimizers have weights.
 OVERLAP = np.dtype(
     [
         (name, float)
@@ -18,24 +26,45 @@ OVERLAP = np.dtype(
 )
 
 
+@dataclass(frozen=True)
 class Sketch(ABC):
-    """A way to choose k-mers. Subclasses are frozen dataclasses whose fields are the parameters."""
+    """A summary of k-mers. Subclasses are frozen dataclasses whose fields are the parameters."""
 
     name: ClassVar[str]
+    estimates: ClassVar[str] = "jaccard"
+    caveat: ClassVar[str] = ""  # what a reader of the estimate must know
+    is_sample: ClassVar[bool] = False  # a plain set of k-mers: shared / size_a is a containment
+    holds_hashes: ClassVar[bool] = False  # every stored word is the hash of a k-mer
+    ranges: ClassVar[dict[str, tuple[float, float]]] = {}  # of parameters, in place of LIMITS
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value is not field.default:
+                _check(field, value, self.ranges.get(field.name) or LIMITS.get(field.name))
+
+    def __str__(self) -> str:
+        """The text that names this very sketch, as in `minhash:size=1000`."""
+        return spelled(self.name, {k: v for k, v in asdict(self).items() if v is not None})
 
     @classmethod
-    @abstractmethod
-    def like_minimizers(cls, w: int, kmers: float) -> Self:
-        """The sketch with the expected size of the minimizer sketch of `kmers` k-mers."""
+    def sized(cls, size: float, kmers: float, k: int) -> Self:
+        """The sketch that stores about `size` 64-bit words for a sequence of `kmers` k-mers."""
+        return cls()
 
     @abstractmethod
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        """The sorted, distinct hashes that are kept."""
+        """All that there is to store, as uint64. `overlap` expects it sorted and distinct."""
+
+    @staticmethod
+    def hashes(kmers: Kmers, family: int, seed: int, limit: int = MAX_HASH) -> np.ndarray:
+        """The hash of each k-mer in order, without those above `limit`."""
+        return hash_kmers(kmers.low, kmers.high, kmers.k, family, seed, limit)
 
     def overlap(self, a: np.ndarray, b: np.ndarray) -> tuple[float, ...]:
         """The fields of OVERLAP for two built sketches. The estimate is shared / union."""
         shared, union = merge_counts(a, b, self.union_limit or a.size + b.size)
-        return a.size, b.size, shared, np.nan, np.nan, np.nan, union
+        return unweighted(a.size, b.size, shared, union)
 
     @property
     def union_limit(self) -> int | None:
@@ -51,10 +80,56 @@ class Sketch(ABC):
         sketches = ([self.build(x, family, seed) for x in (pair.a, pair.b)] for seed in seeds)
         return np.array([self.overlap(a, b) for a, b in sketches], OVERLAP)
 
+    def window(self, k: int) -> int | None:
+        """The window guarantee, if any: of so many consecutive k-mers, one is always kept."""
+        return None
+
+    def truth(self, pair: Pair) -> float:
+        """The exact value of what the sketch `estimates`."""
+        return pair.jaccard
+
+    def variance(self, truth: float, union: int) -> float | None:
+        """Of one estimate, if the sketch is unbiased and theory gives it."""
+        return None
+
+
+def _check(field: Field, value: Any, limits: tuple[float, float] | None) -> None:
+    """Refuse a value that does not have its field's type, or lies outside the limits."""
+    kind = str(getattr(field.type, "__name__", field.type)).removesuffix(" | None")
+    if kind == "bool" and not isinstance(value, bool):
+        raise InputError(f"{field.name} must be true or false, not {value!r}")
+    if kind in ("int", "float"):
+        low, high = limits or (-sys.float_info.max, sys.float_info.max)
+        number, wanted = (Integral, "a whole number") if kind == "int" else (Real, "a number")
+        is_number = isinstance(value, number) and not isinstance(value, bool)
+        if not (is_number and low <= value <= high):
+            span = f" from {low:g} to {high:,}" if limits else ""
+            raise InputError(f"{field.name} must be {wanted}{span}, not {value!r}")
+
+
+def spelled(name: str, settings: Mapping[str, Any]) -> str:
+    """A sketch as users write it."""
+    items = (f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in settings.items())
+    return f"{name}:{','.join(items)}" if settings else name
+
+
+def unweighted(size_a: float, size_b: float, shared: float, union: float) -> tuple[float, ...]:
+    """The fields of an OVERLAP that has no weights."""
+    return size_a, size_b, shared, np.nan, np.nan, np.nan, union
+
+
+def nearest_whole(value: float, low: float, high: float) -> int:
+    return round(min(max(value, low), high))
+
 
 def minimizer_count(w: int, kmers: float) -> float:
     """The expected size of a minimizer sketch, the yardstick for all others."""
     return 1 + 2 * max(kmers - w, 0) / (w + 1)
+
+
+def minimizer_window(size: float, kmers: float) -> int:
+    """The inverse of `minimizer_count`."""
+    return nearest_whole(2 * (kmers + 1) / (size + 1) - 1, *LIMITS["w"])
 
 
 def sorted_distinct(hashes: np.ndarray) -> np.ndarray:

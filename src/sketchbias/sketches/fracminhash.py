@@ -1,30 +1,59 @@
 """FracMinHash (Irber et al., 2022), the sketch of sourmash. It is unbiased unless empty."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from sketchbias.hashing.families import MAX_HASH, hash_kmers
+from sketchbias.hashing.families import MAX_HASH
+from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
-from sketchbias.sketches.base import Sketch, minimizer_count, sorted_distinct
+from sketchbias.sketches.sample import ContextFree
+
+
+class Thinning(ContextFree):
+    """Keeps each k-mer independently, one in `period` on average."""
+
+    @property
+    @abstractmethod
+    def period(self) -> float: ...
+
+    @property
+    def max_hash(self) -> int:
+        return hash_limit(self.period)
+
+    def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        return self.hashes(kmers, family, seed, self.max_hash)
+
+    def variance(self, truth: float, union: int) -> float:
+        """Hypergeometric at a binomial size n, with E[1/n] to second order."""
+        others = self.period - 1
+        return truth * (1 - truth) * others / max(union - 1, 1) * (1 + self.period / union)
 
 
 @dataclass(frozen=True)
-class FracMinHash(Sketch):
+class FracMinHash(Thinning):
     """The hashes in the lowest 1/`scaled` of the range."""
 
     name = "fracminhash"
     scaled: float = 1000
 
     @classmethod
-    def like_minimizers(cls, w: int, kmers: float) -> Self:
-        return cls(kmers / minimizer_count(w, kmers))
+    def sized(cls, size: float, kmers: float, k: int) -> Self:
+        return cls(scale_for(kmers / size))
 
     @property
-    def max_hash(self) -> int:
-        return min(int(2.0**64 / self.scaled), MAX_HASH)
+    def period(self) -> float:
+        return self.scaled
 
-    def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        hashes = hash_kmers(kmers.low, kmers.high, kmers.k, family, seed, self.max_hash)
-        return sorted_distinct(hashes)
+
+def hash_limit(scaled: float) -> int:
+    return min(int(2.0**64 / scaled), MAX_HASH)
+
+
+def scale_for(period: float) -> float:
+    """A value of `scaled` that is short to write: whole, as sourmash wants it, from 100 on."""
+    low, high = LIMITS["scaled"]
+    scaled = round(min(max(period, low), high), 0 if period >= 100 else 2)
+    return int(scaled) if scaled % 1 == 0 else scaled

@@ -6,9 +6,12 @@ from typing import Self
 import numpy as np
 
 from sketchbias.errors import InputError
-from sketchbias.hashing.families import MAX_HASH, MURMUR3, MURMUR3_32, hash_kmers
+from sketchbias.hashing.families import MAX_HASH, MURMUR3, MURMUR3_32
+from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
-from sketchbias.sketches.base import Sketch, minimizer_count, sorted_distinct
+from sketchbias.sequences.pair import Pair
+from sketchbias.sketches.base import OVERLAP, Sketch, nearest_whole, sorted_distinct, unweighted
+from sketchbias.sketches.venn import venn
 
 
 @dataclass(frozen=True)
@@ -16,16 +19,18 @@ class MinHash(Sketch):
     """The `size` least hashes. The estimate is the shared part of the union's `size` least."""
 
     name = "minhash"
+    holds_hashes = True
     size: int = 1000
     width: int | None = None  # bits of the murmur3 hash; by default as many as Mash uses
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.width not in (None, 32, 64):
             raise InputError(f"width must be 32 or 64, not {self.width}")
 
     @classmethod
-    def like_minimizers(cls, w: int, kmers: float) -> Self:
-        return cls(round(minimizer_count(w, kmers)))
+    def sized(cls, size: float, kmers: float, k: int) -> Self:
+        return cls(nearest_whole(size, *LIMITS["size"]))
 
     @property
     def union_limit(self) -> int:
@@ -37,10 +42,36 @@ class MinHash(Sketch):
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         family = MURMUR3_32 if self.hash_width(family, kmers.k) == 32 else family
         # Sort only the hashes under a threshold; repeats may force a higher one.
-        share = (self.size + 4 * self.size**0.5 + 4) / max(kmers.size, 1)
+        limit = self._limit(kmers.size)
         while True:
-            limit = min(int(share * 2**64), MAX_HASH)
-            least = sorted_distinct(hash_kmers(kmers.low, kmers.high, kmers.k, family, seed, limit))
+            least = sorted_distinct(self.hashes(kmers, family, seed, limit))
             if least.size >= self.size or limit == MAX_HASH:
                 return least[: self.size]
-            share *= 2 * self.size / max(least.size, 1)
+            limit = min(limit * 2 * self.size // max(least.size, 1), MAX_HASH)
+
+    def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
+        if self.hash_width(family, pair.a.k) == 32 or not pair.union:  # narrow hashes collide
+            return super().replicate(pair, family, seeds)
+        parts, taken = venn(pair), min(self.size, pair.union)
+        sizes = min(self.size, pair.kmers_a), min(self.size, pair.kmers_b)
+        limits = self._limit(pair.union), MAX_HASH
+
+        def shared(seed: int) -> int:
+            for limit in limits:
+                only_a, only_b, both = (self.hashes(part, family, seed, limit) for part in parts)
+                least = np.concatenate([only_a, only_b, both])
+                if least.size >= taken:
+                    break
+            least.partition(taken - 1)
+            return int(np.count_nonzero(both <= least[taken - 1]))
+
+        return np.array([unweighted(*sizes, shared(seed), taken) for seed in seeds], OVERLAP)
+
+    def variance(self, truth: float, union: int) -> float:
+        """Hypergeometric."""
+        return truth * (1 - truth) * max(union - self.size, 0) / (self.size * max(union - 1, 1))
+
+    def _limit(self, kmers: int) -> int:
+        """A hash below which there are nearly always `size` of so many distinct k-mers."""
+        share = (self.size + 4 * self.size**0.5 + 4) / max(kmers, 1)
+        return min(int(share * 2**64), MAX_HASH)

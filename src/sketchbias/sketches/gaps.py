@@ -1,0 +1,22 @@
+"""How far apart a sketch's k-mers lie. A read mapper can miss whatever falls in a gap."""
+
+import numpy as np
+
+from sketchbias.hashing.families import MURMUR3_32
+from sketchbias.sequences.kmers import Kmers
+from sketchbias.sequences.pair import first_positions
+from sketchbias.sketches.base import Sketch
+
+
+def longest_gap(sketch: Sketch, kmers: Kmers, family: int, seed: int) -> int | None:
+    """The longest step from one k-mer in the sketch to the next, if it holds k-mers at all.
+
+    The places just outside a run count as sampled, so a window guarantee of w bounds this by w.
+    """
+    if not (sketch.holds_hashes and kmers.size):
+        return None
+    kept = sketch.build(kmers, family, seed)
+    ranked_by = MURMUR3_32 if sketch.hash_width(family, kmers.k) == 32 else family
+    ids = first_positions(np.concatenate([kept, sketch.hashes(kmers, ranked_by, seed)]))
+    sampled = np.insert(ids[kept.size :] < kept.size, kmers.runs, True)
+    return int(np.diff(np.flatnonzero(sampled)).max())

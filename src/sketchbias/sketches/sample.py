@@ -1,0 +1,32 @@
+"""Sketches that keep some of the k-mers, and estimate J by the ratio of the kept sets."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from sketchbias.sequences.kmers import Kmers
+from sketchbias.sequences.pair import Pair
+from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, unweighted
+from sketchbias.sketches.venn import venn
+
+
+class Sample(Sketch):
+    is_sample = holds_hashes = True
+
+    @abstractmethod
+    def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        """The hashes of the kept k-mers, in any order. They may repeat."""
+
+    def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        return sorted_distinct(np.require(self.sample(kmers, family, seed), np.uint64, ["C", "W"]))
+
+
+class ContextFree(Sample):
+    """A k-mer alone decides whether it is kept, which makes the estimate consistent."""
+
+    def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
+        """Counting the kept k-mers of each part needs no sorting and no merging."""
+        parts = venn(pair)
+        counts = ([self.sample(part, family, seed).size for part in parts] for seed in seeds)
+        overlaps = [unweighted(a + both, b + both, both, a + b + both) for a, b, both in counts]
+        return np.array(overlaps, OVERLAP)

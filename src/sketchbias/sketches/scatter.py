@@ -1,0 +1,33 @@
+"""What sketches that scatter hashes over an array have in common."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sketchbias.hashing.families import hash_kmers
+from sketchbias.jit.compile import step
+from sketchbias.sequences.kmers import Kmers
+
+_BLOCK = 2**16  # k-mers whose hashes fit the processor's cache
+
+
+def hash_blocks(kmers: Kmers, family: int, seed: int) -> Iterator[np.ndarray]:
+    """The hashes, a block at a time."""
+    for start in range(0, kmers.size, _BLOCK):
+        low, high = kmers.low[start : start + _BLOCK], kmers.high[start : start + _BLOCK]
+        yield hash_kmers(low, high, kmers.k, family, seed)
+
+
+@step
+def draw(seed: np.uint64, number: int) -> np.uint64:
+    """`splitmix64` on plain numbers, whose arithmetic is unsigned only if every operand is."""
+    x = seed + np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))
+
+
+@step
+def bin_of(value: np.uint64, bins: int) -> np.uint64:
+    """Which of `bins` equal parts of the range a value lies in, by its top 32 bits."""
+    return ((value >> np.uint64(32)) * np.uint64(bins)) >> np.uint64(32)
