@@ -31,7 +31,8 @@ def ranks(text, size, seed):
         return low ^ (high * GOLDEN & WORD)
 
     pieces = (text[i : i + size] for i in range(len(text) - size + 1))
-    return [draw(seed, min(fold(x), fold(reverse_complement(x)))) for x in pieces]
+    mixed = ((min(fold(x), fold(reverse_complement(x))) * GOLDEN + seed) & WORD for x in pieces)
+    return [(x ^ (x >> 32)) * 0xBF58476D1CE4E5B9 & WORD for x in mixed]
 
 
 def syncmers(kmers, s, offsets, seed):

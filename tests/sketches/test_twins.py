@@ -180,6 +180,14 @@ def test_replicates_are_overlaps_of_built_sketches(name, k):
     np.testing.assert_allclose(sketch.replicate(pair, 0, seeds).tolist(), expected, rtol=1e-4)
 
 
+@pytest.mark.parametrize("name", [name for name in KINDS if KINDS[name]().reach])
+def test_pieces_that_overlap_by_the_reach_give_the_whole(name):
+    text, sketch = random_text(7, 3000), Request.parse(name).sketch(6, 3000, 21)
+    pieces = (text[i : i + 7 + sketch.reach + 21 - 2] for i in range(0, len(text), 7))
+    merged = np.unique(np.concatenate([sketch.build(encode(x, 21), 0, 1) for x in pieces]))
+    assert np.array_equal(merged[: sketch.union_limit], sketch.build(encode(text, 21), 0, 1))
+
+
 @pytest.mark.parametrize("name", KINDS)
 def test_defaults_can_be_stored_and_named(name):
     sketch = KINDS[name]()

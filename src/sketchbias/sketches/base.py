@@ -44,8 +44,11 @@ class Sketch(ABC):
                 _check(field, value, self.ranges.get(field.name) or LIMITS.get(field.name))
 
     def __str__(self) -> str:
-        """The text that names this very sketch, as in `minhash:size=1000`."""
-        return spelled(self.name, {k: v for k, v in asdict(self).items() if v is not None})
+        """The text that names this very sketch. With no parameter or no w, it would be resized."""
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        needed = {*list(given)[:1], "w"}
+        needed.update(f.name for f in fields(self) if getattr(self, f.name) != f.default)
+        return spelled(self.name, {key: value for key, value in given.items() if key in needed})
 
     @classmethod
     def sized(cls, size: float, kmers: float, k: int) -> Self:
@@ -79,6 +82,14 @@ class Sketch(ABC):
         """An OVERLAP for each seed. A sketch may override this with something faster."""
         sketches = ([self.build(x, family, seed) for x in (pair.a, pair.b)] for seed in seeds)
         return np.array([self.overlap(a, b) for a, b in sketches], OVERLAP)
+
+    @property
+    def reach(self) -> int | None:
+        """If pieces can be sketched apart: how many consecutive k-mers decide what is kept.
+
+        The sketch of the whole is then the `union_limit` least hashes of its pieces' sketches.
+        """
+        return None
 
     def window(self, k: int) -> int | None:
         """The window guarantee, if any: of so many consecutive k-mers, one is always kept."""

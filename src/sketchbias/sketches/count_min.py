@@ -9,8 +9,9 @@ from sketchbias.jit.compile import kernel
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import Sketch, nearest_whole, unweighted
+from sketchbias.sketches.blocks import blocks
 from sketchbias.sketches.occurrences import weighted_jaccard
-from sketchbias.sketches.scatter import bin_of, draw, hash_blocks
+from sketchbias.sketches.scatter import bin_of, draw
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class CountMin(Sketch):
         if not kmers.size:
             return np.empty(0, np.uint64)
         words = np.zeros(-(-self.width * self.depth // 2), np.uint64)
-        for hashes in hash_blocks(kmers, family, seed):
-            _count(hashes, self.counters(words))
+        for block in blocks(kmers):
+            _count(self.hashes(block, family, seed), self.counters(words))
         return words
 
     def counters(self, words: np.ndarray) -> np.ndarray:

@@ -11,8 +11,9 @@ from sketchbias.hashing.families import MINIMAP2
 from sketchbias.jit.compile import kernel
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sketches.base import WORD_BYTES, Sketch, nearest_whole, unweighted
+from sketchbias.sketches.blocks import blocks
 from sketchbias.sketches.hyperloglog_sizes import count_pairs, inclusion_exclusion, most_likely
-from sketchbias.sketches.scatter import draw, hash_blocks
+from sketchbias.sketches.scatter import draw
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,10 @@ class HyperLogLog(Sketch):
 
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         registers = np.zeros(2**self.p if kmers.size else 0, np.uint8)
-        for hashes in hash_blocks(kmers, family, seed):
-            _raise_registers(hashes, family == MINIMAP2, self.p, registers)
+        for block in blocks(kmers):
+            _raise_registers(
+                self.hashes(block, family, seed), family == MINIMAP2, self.p, registers
+            )
         return registers.view(np.uint64)
 
     def overlap(self, a: np.ndarray, b: np.ndarray) -> tuple[float, ...]:

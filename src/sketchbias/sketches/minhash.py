@@ -36,6 +36,10 @@ class MinHash(Sketch):
     def union_limit(self) -> int:
         return self.size
 
+    @property
+    def reach(self) -> int:
+        return 1
+
     def hash_width(self, family: int, k: int) -> int:
         return (self.width or (32 if k <= 16 else 64)) if family == MURMUR3 else 64
 

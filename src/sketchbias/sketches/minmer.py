@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, keep, load_part, splat, store
+from sketchbias.jit.lanes import LANES, keep, load, load_part, splat
+from sketchbias.jit.reductions import least_lane
 from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sketches.base import nearest_whole
@@ -39,6 +41,10 @@ class Minmer(Sample):
         w = per_window * (kmers + 1) / (size + per_window - cls.s) - 2
         return cls(nearest_whole(w, cls.s, LIMITS["w"][1]))
 
+    @property
+    def reach(self) -> int:
+        return self.w
+
     def window(self, k: int) -> int:
         return self.w
 
@@ -50,57 +56,63 @@ class Minmer(Sample):
 
 @kernel
 def _minmers(hashes: np.ndarray, runs: np.ndarray, w: int, s: int, kept: np.ndarray) -> int:
-    """The window has `held` distinct hashes below `bound`, and all of those have been kept.
+    """The window has `held` distinct hashes below `bound`, at most s, and all have been kept.
 
-    Only a hash below the bound changes anything as it enters or leaves. The window is then scanned.
+    Only a step at which such a hash enters or leaves changes anything, and costs a scan.
     """
     one, count = np.uint64(1), 0
-    scratch = np.empty(LANES, np.uint64)
     for run in range(runs.size - 1):
+        start, last = runs[run], runs[run + 1] - w
         bound, held = np.uint64(0), 0
-        for start in range(runs[run], runs[run + 1] - w + 1):
-            if start > runs[run]:
-                left, entered = hashes[np.uint64(start - 1)], hashes[np.uint64(start + w - 1)]
-                if min(left, entered) >= bound and held == s:
-                    continue
-                if left < bound:
-                    held -= not _occurs(left, hashes, start, w - 1)
-                if entered < bound and not _occurs(entered, hashes, start, w - 1):
-                    held += 1
-                    if held > s:
-                        bound, held = ~_least_from(~(bound - one), hashes, start, w, -1, scratch), s
-                    kept[count] = entered
-                    count += entered < bound
-            while held < s:
-                following = _least_from(bound, hashes, start, w, 0, scratch)
-                if following < bound:  # the window has fewer than s distinct hashes
-                    break
-                kept[count], bound = following, following + one
-                count, held = count + 1, held + 1
+        while held < s and start <= last:
+            above = bound + _scan(hashes, start, w, bound, bound, bound)[0]
+            if above < bound:
+                break
+            kept[count], bound = above, above + one
+            count, held = count + 1, held + 1
+        while start < last:
+            inside = (1 << min(last - start, LANES)) - 1
+            ends = min(load_part(hashes, start, inside), load_part(hashes, start + w, inside))
+            events = ~(bound <= ends) & inside
+            if not events:
+                start += LANES
+                continue
+            start += trailing_zeros(np.int64(events)) + 1
+            left, entered = hashes[np.uint64(start - 1)], hashes[np.uint64(start + w - 1)]
+            if left == entered:
+                continue
+            up, down, stays, known = _scan(hashes, start, w - 1, bound, left, entered)
+            above, below = bound + min(up, entered - bound), bound + max(down, entered - bound)
+            held += ((entered < bound) & ~known) - ((left < bound) & ~stays)
+            grows, shrinks = (held < s) & (above >= bound), held > s
+            bound = above + one if grows else below if shrinks else bound
+            held += grows - shrinks
+            kept[np.uint64(count)] = above if grows else entered
+            count += grows | (entered < bound)
     return count
 
 
 @step
-def _occurs(value: np.uint64, hashes: np.ndarray, start: int, size: int) -> bool:
-    found = 0
-    for i in range(0, size, LANES):
-        inside = (1 << min(size - i, LANES)) - 1
-        found |= (load_part(hashes, start + i, inside) == value) & inside
-    return found != 0
+def _scan(
+    hashes: np.ndarray,
+    start: int,
+    size: int,
+    bound: np.uint64,
+    first: np.uint64,
+    second: np.uint64,
+) -> tuple[np.uint64, np.uint64, np.bool, np.bool]:
+    """The least and the greatest `hash - bound`, and whether two values occur.
 
-
-@step
-def _least_from(
-    floor: np.uint64, hashes: np.ndarray, start: int, size: int, flip: int, scratch: np.ndarray
-) -> np.uint64:
-    """The least `hash ^ flip` that is at least `floor`. Subtracting wraps the lower ones around."""
-    least = splat(-1)
-    for i in range(0, size, LANES):
-        inside = (1 << min(size - i, LANES)) - 1
-        above = (load_part(hashes, start + i, inside) ^ splat(flip)) - floor
-        least = min(least, above | keep(~inside, splat(-1)))
-    store(scratch, 0, least)
-    distance = scratch[0]
-    for lane in range(1, LANES):
-        distance = min(distance, scratch[lane])
-    return floor + distance
+    The difference wraps around, so these belong to the nearest hashes above and below the bound.
+    """
+    whole = size // LANES * LANES
+    inside = (1 << size - whole) - 1
+    values = load_part(hashes, start + whole, inside)
+    most, absent = keep(inside, values - bound), keep(~inside, splat(-1))
+    least, firsts, seconds = most | absent, (values ^ first) | absent, (values ^ second) | absent
+    for i in range(start, start + whole, LANES):
+        values = load(hashes, i)
+        least, most = min(least, values - bound), max(most, values - bound)
+        firsts, seconds = min(firsts, values ^ first), min(seconds, values ^ second)
+    greatest = ~least_lane(most ^ splat(-1))
+    return least_lane(least), greatest, (firsts == 0) != 0, (seconds == 0) != 0

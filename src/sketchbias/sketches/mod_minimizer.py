@@ -42,6 +42,10 @@ class ModMinimizer(Sample):
         spare = k - self.t(k)
         return (2 + spare / self.w) / (self.w + spare + 1)
 
+    @property
+    def reach(self) -> int:
+        return self.w
+
     def window(self, k: int) -> int:
         return self.w
 

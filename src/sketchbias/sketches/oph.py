@@ -8,7 +8,8 @@ from sketchbias.errors import InputError
 from sketchbias.hashing.families import MAX_HASH
 from sketchbias.jit.compile import kernel
 from sketchbias.sequences.kmers import Kmers
-from sketchbias.sketches.scatter import bin_of, draw, hash_blocks
+from sketchbias.sketches.blocks import blocks
+from sketchbias.sketches.scatter import bin_of, draw
 from sketchbias.sketches.slots import Slots
 
 _EMPTY = np.uint64(MAX_HASH)
@@ -26,8 +27,8 @@ class OnePermutation(Slots):
         if not kmers.size:
             return np.empty(0, np.uint64)
         least = np.full(self.size, _EMPTY)
-        for hashes in hash_blocks(kmers, family, seed):
-            _fill(hashes, least)
+        for block in blocks(kmers):
+            _fill(self.hashes(block, family, seed), least)
         filled = int(np.count_nonzero(least != _EMPTY))
         if (self.size - filled) * self.size > _MOST_PROBES * filled:
             raise InputError(f"sketch {self}: a sequence fills only {filled:,} slots; use fewer")

@@ -6,7 +6,6 @@ depend on the strand, and it can be read off the canonical k-mer alone.
 
 import numpy as np
 
-from sketchbias.hashing.splitmix64 import splitmix64
 from sketchbias.jit.compile import step
 from sketchbias.jit.lanes import LANES, Lanes, load_part, splat
 from sketchbias.sequences.kmers import Kmers
@@ -38,7 +37,9 @@ def rank(forward: Words, reverse: Words, k: int, offset: int, size: int, seed: n
         code = min((forward[0] >> ahead) & mask, (reverse[0] >> behind) & mask)
     else:
         code = min(_fold(_shift(forward, ahead), size), _fold(_shift(reverse, behind), size))
-    return splitmix64(code, splat(seed))
+    # Half of splitmix64: an order needs only the top bits to be random.
+    mixed = code * 0x9E3779B97F4A7C15 + seed
+    return (mixed ^ (mixed >> 32)) * 0xBF58476D1CE4E5B9
 
 
 @step

@@ -25,6 +25,10 @@ class ReweightedMinimizer(Sketch):
     def sized(cls, size: float, kmers: float, k: int) -> Self:
         return cls(minimizer_window(size, kmers))
 
+    @property
+    def reach(self) -> int:
+        return self.w
+
     def window(self, k: int) -> int:
         return self.w
 

@@ -7,6 +7,7 @@ import numpy as np
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, unweighted
+from sketchbias.sketches.blocks import BLOCK, blocks
 from sketchbias.sketches.venn import venn
 
 
@@ -18,11 +19,18 @@ class Sample(Sketch):
         """The hashes of the kept k-mers, in any order. They may repeat."""
 
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        return sorted_distinct(np.require(self.sample(kmers, family, seed), np.uint64, ["C", "W"]))
+        parts = blocks(kmers, self.reach) if self.reach and kmers.size > 2 * BLOCK else [kmers]
+        # Copied, since a sample may be the start of a much longer array.
+        kept = [np.array(self.sample(part, family, seed), np.uint64) for part in parts]
+        return sorted_distinct(np.concatenate(kept))
 
 
 class ContextFree(Sample):
     """A k-mer alone decides whether it is kept, which makes the estimate consistent."""
+
+    @property
+    def reach(self) -> int:
+        return 1
 
     def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
         """Counting the kept k-mers of each part needs no sorting and no merging."""

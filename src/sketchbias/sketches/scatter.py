@@ -1,21 +1,8 @@
-"""What sketches that scatter hashes over an array have in common."""
-
-from collections.abc import Iterator
+"""Scattering hashes over the slots of an array, one at a time."""
 
 import numpy as np
 
-from sketchbias.hashing.families import hash_kmers
 from sketchbias.jit.compile import step
-from sketchbias.sequences.kmers import Kmers
-
-_BLOCK = 2**16  # k-mers whose hashes fit the processor's cache
-
-
-def hash_blocks(kmers: Kmers, family: int, seed: int) -> Iterator[np.ndarray]:
-    """The hashes, a block at a time."""
-    for start in range(0, kmers.size, _BLOCK):
-        low, high = kmers.low[start : start + _BLOCK], kmers.high[start : start + _BLOCK]
-        yield hash_kmers(low, high, kmers.k, family, seed)
 
 
 @step

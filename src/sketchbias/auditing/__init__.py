@@ -1,0 +1,1 @@
+"""Which sketch suits a user's sequences: the smallest whose error meets a tolerance."""

@@ -1,0 +1,93 @@
+"""The genomes of an audit, and the pairs of them that it measures."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import PurePath
+
+import numpy as np
+
+from sketchbias.auditing.settings import Settings
+from sketchbias.errors import InputError
+from sketchbias.jit.threads import in_threads
+from sketchbias.seeds import stream
+from sketchbias.sequences.genome import Genome
+from sketchbias.sequences.kmers import kmers_of
+from sketchbias.sequences.reader import FilePath, label, read_records
+from sketchbias.simulate.mutations import substitute
+from sketchbias.sketches.minhash import MinHash
+
+Source = FilePath | Genome
+MAX_GENOMES = 1000
+RATES = (0.005, 0.02, 0.05)  # of substitution in simulated relatives; at k = 21, J is 0.8 to 0.2
+_GLANCE = MinHash(1000)
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    genome: Genome
+    title: str  # short enough for a plot
+    records: int | None  # if it came from a file
+    first_record: str | None
+    glance: np.ndarray  # a small sketch, by which the pairs are chosen
+
+    @property
+    def kmers(self) -> float:
+        """The number of distinct k-mers, to within a few percent."""
+        if self.glance.size < _GLANCE.size:
+            return self.glance.size
+        return (self.glance.size - 1) * 2.0**64 / float(self.glance[-1])
+
+
+def read_inputs(sources: Sequence[Source], settings: Settings) -> list[Input]:
+    """A lone genome is followed by simulated relatives."""
+    if not 1 <= len(sources) <= MAX_GENOMES:
+        raise InputError(f"give from 1 to {MAX_GENOMES:,} genomes, not {len(sources):,}")
+    inputs = list(in_threads(lambda source: _read(source, settings), sources, settings.workers))
+    if len(inputs) == 1:
+        for rate in RATES:
+            bases = substitute(
+                stream(settings.seed, "relative", rate), inputs[0].genome.bases, rate
+            )
+            inputs.append(_read(Genome(f"simulated {rate:.1%}", bases), settings))
+    titles = Counter(x.title for x in inputs)
+    return [x if titles[x.title] == 1 else replace(x, title=x.genome.name) for x in inputs]
+
+
+def _read(source: Source, settings: Settings) -> Input:
+    names: list[str] = []
+
+    def letters(path: FilePath) -> Iterator[str]:
+        for name, text in read_records(path):
+            names.append(names[0] if names else name)
+            yield text
+
+    if isinstance(source, Genome):
+        genome, title = source, source.name
+    else:
+        genome = Genome.from_text(letters(source), label(source))
+        title = PurePath(genome.name).name
+    glance = _GLANCE.build(kmers_of(genome.bases, settings.k, settings.canonical), 0, 0)
+    if not glance.size:
+        raise InputError(
+            f"{genome.name}: no usable k-mer: it has no {settings.k} known bases in a row"
+        )
+    return Input(genome, title, len(names) or None, names[0] if names else None, glance)
+
+
+def choose_pairs(pairs: Sequence[tuple[Input, Input]], most: int) -> list[tuple[Input, Input]]:
+    """Pairs spread over the range of J. The hardest, with J nearest to 1/2, comes first."""
+    overlaps = (_GLANCE.overlap(a.glance, b.glance) for a, b in pairs)
+    similarity = np.array([overlap[2] / overlap[-1] for overlap in overlaps])
+    chosen = [int(abs(similarity - 0.5).argmin())]
+    distance = np.full(len(pairs), np.inf)
+    while len(chosen) < min(most, len(pairs)):  # each next pair is the least like those so far
+        distance = np.minimum(distance, abs(similarity - similarity[chosen[-1]]))
+        distance[chosen[-1]] = -1
+        chosen.append(int(distance.argmax()))
+    return [pairs[i] for i in sorted(chosen, key=lambda i: abs(similarity[i] - 0.5))]
+
+
+def possible_pairs(inputs: Sequence[Input], simulated: bool) -> list[tuple[Input, Input]]:
+    return [(inputs[0], x) for x in inputs[1:]] if simulated else list(combinations(inputs, 2))

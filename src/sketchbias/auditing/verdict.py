@@ -1,0 +1,97 @@
+"""The findings in plain words."""
+
+import math
+
+from sketchbias.auditing.findings import Findings
+from sketchbias.auditing.inputs import RATES
+from sketchbias.sketches.base import WORD_BYTES
+from sketchbias.tables import Row, readable
+
+
+def verdict(findings: Findings) -> list[tuple[str, str]]:
+    """Paragraphs, each as its point and the rest."""
+    paragraphs = [_minimizers(findings), _smallest(findings, False), _smallest(findings, True)]
+    return paragraphs + _cautions(findings)
+
+
+def _minimizers(findings: Findings) -> tuple[str, str]:
+    settings, current = findings.settings, findings.current
+    who = f"Minimizers at k = {settings.k}, w = {settings.w}"
+    row = max(findings.rows_of(current), key=lambda row: row["error"])
+    if not row["bytes"]:
+        need = settings.k + settings.w - 1
+        return f"{who} give no estimate.", f"A window needs {need:,} known bases in a row."
+    outcome = "meet" if current.meets else "miss"
+    if not current.meets and current.error <= settings.tolerance:
+        outcome = "are too close to call at"
+    which = "On" if len(findings.pairs) == 1 else "On the worst pair,"
+    a, b = map(readable, row["titles"])
+    digits = decimals(settings.tolerance)
+    way = "low" if row["bias"] < 0 else "high"
+    bias = f"{_two_digits(abs(row['bias']))} too {way}"
+    if abs(row["bias"]) <= 3 * row["bias_se"]:
+        bias = "with no measurable bias"
+    return f"{who} {outcome} the tolerance of ±{settings.tolerance:g} in Jaccard similarity.", (
+        f"{which} {a} and {b}, they report {row['estimate']:.{digits}f} on average where the truth "
+        f"is {row['jaccard']:.{digits}f}, {bias}.{_divergence(row)} "
+        f"The sketch takes {size_text(current.bytes)} a genome, and 19 estimates in 20 lie within "
+        f"{_two_digits(current.error)} of the truth."
+    )
+
+
+def _divergence(row: Row) -> str:
+    true, estimated = row["divergence"], row["estimated_divergence"]
+    if math.isnan(true + estimated):
+        return ""
+    return f" As a divergence, that is {100 * estimated:.3g}% in place of {100 * true:.3g}%."
+
+
+def _smallest(findings: Findings, with_window: bool) -> tuple[str, str]:
+    best, w = findings.best(with_window), findings.settings.w
+    which = f"with a k-mer in every window of {w}" if with_window else "of any kind"
+    if best is None:
+        exact = size_text(WORD_BYTES * max(x.kmers for pair in findings.pairs for x in pair))
+        return f"No sketch {which} meets the tolerance.", (
+            f"Allow a larger error, or compare all k-mers, which takes about {exact} a genome."
+        )
+    rest = (
+        f"It takes {size_text(best.bytes)} a genome, and 19 estimates in 20 lie within "
+        f"{_two_digits(best.error)} of the truth."
+    )
+    if best.sketch == findings.reweighted.sketch:
+        rest += " These are the minimizers that you have; only the estimate changes."
+    elif best.sketch.window(findings.settings.k) is None:
+        rest += " It has no window guarantee."
+    return f"The smallest sketch {which} that meets it is {best.sketch}.", rest
+
+
+def _cautions(findings: Findings) -> list[tuple[str, str]]:
+    cautions = []
+    if findings.simulated:
+        rates = ", ".join(f"{100 * rate:g}" for rate in RATES)
+        rest = (
+            f"They have random substitutions at {rates}% of the bases. Real relatives differ in "
+            "other ways, so audit real pairs if you have them."
+        )
+        cautions.append(("The relatives are simulated.", rest))
+    if len(findings.pairs) < findings.possible_pairs:
+        point = f"{len(findings.pairs)} of the {findings.possible_pairs:,} pairs were measured."
+        cautions.append((point, "They span the range of similarity."))
+    if max(t.jaccard for t in findings.current.trials.values()) < findings.settings.tolerance:
+        rest = "Even an estimate of 0 would meet it, so try a smaller tolerance or a smaller k."
+        cautions.append(("The similarity is itself below the tolerance.", rest))
+    return cautions
+
+
+def decimals(tolerance: float) -> int:
+    """Enough to show a hundredth of the tolerance."""
+    return 2 - math.floor(math.log10(tolerance))
+
+
+def size_text(size: float) -> str:
+    power = min(int(math.log10(max(size * 1.001, 1)) // 3), 3)
+    return f"{size / 1000**power:.3g} {('bytes', 'kB', 'MB', 'GB')[power]}"
+
+
+def _two_digits(value: float) -> str:
+    return f"{value:.{max(decimals(value) - 1, 0)}f}" if value > 1e-12 else "0"

@@ -1,0 +1,130 @@
+"""`audit`: which sketch suits these sequences, as words, a table and a page."""
+
+import io
+import os
+from base64 import b64encode
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sketchbias import __version__, tables
+from sketchbias.auditing.findings import COLUMNS, Findings, investigate
+from sketchbias.auditing.inputs import Source
+from sketchbias.auditing.search import has_window
+from sketchbias.auditing.settings import Settings
+from sketchbias.auditing.verdict import decimals, size_text, verdict
+from sketchbias.errors import InputError
+from sketchbias.report.page import write_page
+from sketchbias.sequences.genome import Genome
+from sketchbias.sequences.reader import FilePath
+from sketchbias.tables import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def audit(*genomes: Source, output: FilePath | None = None, **options: Any) -> "Audit":
+    """Measure minimizers on these genomes, and find the smallest sketches that meet a tolerance.
+
+    One genome is compared with simulated relatives. `output` is the path of a page to write, and
+    the options are those of `Settings`.
+    """
+    settings = Settings(**options)
+    files = (os.path.realpath(x) for x in genomes if not isinstance(x, Genome))
+    if output and os.path.realpath(output) in files:
+        raise InputError(f"{output}: the page would overwrite this input")
+    with tables.whole_file(output) if output else nullcontext() as scratch:  # fails before the work
+        result = Audit(investigate(genomes, settings))
+        if scratch:
+            result.save(scratch)
+    return result
+
+
+@dataclass(frozen=True)
+class Audit:
+    findings: Findings
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+    @property
+    def verdict(self) -> str:
+        return "\n\n".join(map(" ".join, verdict(self.findings)))
+
+    @property
+    def smallest(self) -> str | None:
+        """The smallest sketch that meets the tolerance, as `compare` and `dist` take it."""
+        best = self.findings.best(with_window=False)
+        return str(best.sketch) if best else None
+
+    @property
+    def smallest_with_window(self) -> str | None:
+        """The same among the sketches that keep a k-mer of every window of w."""
+        best = self.findings.best(with_window=True)
+        return str(best.sketch) if best else None
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return tables.frame(self.findings.rows, COLUMNS)
+
+    @property
+    def summary(self) -> list[Row]:
+        """One row for each kind of sketch, with its worst values over the pairs."""
+        findings = self.findings
+        return [
+            {
+                "name": search.sketch.name,
+                "sketch": str(search.sketch),
+                "bytes": search.bytes,
+                "size": size_text(search.bytes),
+                "meets": search.meets,
+                "error": search.error,
+                "bias": max((row["bias"] for row in findings.rows_of(search)), key=abs),
+                "window": search.sketch.window(findings.settings.k),
+                "has_window": has_window(search.sketch, findings.settings),
+                "longest_gap": max(filter(None, search.gaps.values()), default=None),
+            }
+            for search in findings.ranked
+        ]
+
+    def plots(self) -> dict[str, bytes]:
+        """The page's pictures, as PNG."""
+        from sketchbias.figures import audit as figures
+
+        findings, settings = self.findings, self.findings.settings
+        shown = {"Minimizers": findings.current, "Minimizers, reweighted": findings.reweighted}
+        if best := findings.best(with_window=False):
+            shown[f"Smallest: {best.sketch.name}"] = best
+        series = {label: list(findings.rows_of(search)) for label, search in shown.items()}
+        canvases = {
+            "jaccard": figures.jaccard_errors(series, settings.tolerance),
+            "divergence": figures.divergence_errors(series, settings.k),
+            "sizes": figures.sizes(self.summary, findings.current.bytes),
+        }
+        return {name: figures.png(canvas) for name, canvas in canvases.items()}
+
+    def save(self, path: FilePath) -> None:
+        """Write the page, which holds its pictures and its numbers."""
+        findings = self.findings
+        minimizers = zip(
+            *map(findings.rows_of, (findings.current, findings.reweighted)), strict=True
+        )
+        write_page(
+            "audit.html",
+            Path(path),
+            findings=findings,
+            settings=findings.settings,
+            verdict=verdict(findings),
+            summary=self.summary,
+            minimizers=list(minimizers),
+            plots=self.plots(),
+            downloads={kind: self._encoded(kind) for kind in ("tsv", "json")},
+            fixed=f"%.{decimals(findings.settings.tolerance)}f",
+            version=__version__,
+        )
+
+    def _encoded(self, kind: str) -> str:
+        text = io.StringIO()
+        tables.WRITERS[kind](self.findings.rows, COLUMNS, text)
+        return b64encode(text.getvalue().encode()).decode()
