@@ -1,0 +1,40 @@
+"""Sketches that keep some of the k-mers, and estimate J by the ratio of the kept sets."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from sketchbias.sequences.kmers import Kmers
+from sketchbias.sequences.pair import Pair
+from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, unweighted
+from sketchbias.sketches.blocks import BLOCK, blocks
+from sketchbias.sketches.venn import venn
+
+
+class Sample(Sketch):
+    is_sample = holds_hashes = True
+
+    @abstractmethod
+    def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        """The hashes of the kept k-mers, in any order. They may repeat."""
+
+    def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        parts = blocks(kmers, self.reach) if self.reach and kmers.size > 2 * BLOCK else [kmers]
+        # Copied, since a sample may be the start of a much longer array.
+        kept = [np.array(self.sample(part, family, seed), np.uint64) for part in parts]
+        return sorted_distinct(np.concatenate(kept))
+
+
+class ContextFree(Sample):
+    """A k-mer alone decides whether it is kept, which makes the estimate consistent."""
+
+    @property
+    def reach(self) -> int:
+        return 1
+
+    def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
+        """Counting the kept k-mers of each part needs no sorting and no merging."""
+        parts = venn(pair)
+        counts = ([self.sample(part, family, seed).size for part in parts] for seed in seeds)
+        overlaps = [unweighted(a + both, b + both, both, a + b + both) for a, b, both in counts]
+        return np.array(overlaps, OVERLAP)
