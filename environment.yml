@@ -8,7 +8,7 @@ dependencies:
   - python>=3.11
   - biopython>=1.83
   - jinja2>=3.1
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.11
   - numba>=0.62
   - numpy>=2.0
   - orjson>=3.9

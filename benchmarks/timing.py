@@ -50,3 +50,7 @@ def write_fasta(path, records, width=80):
             lines = (text[start : start + width] for start in range(0, len(text), width))
             out.write(b">r%d\n%s\n" % (number, b"\n".join(lines)))
     return path
+
+
+def ours(task, value, unit, **more):
+    return {"task": task, "tool": "sketchbias", "value": value, "unit": unit} | more

@@ -17,11 +17,13 @@ LIMITS = {
     "seed": (0, 2**64 - 1),
     "threads": (1, 4096),
 }
+MAPPING_K, MAPPING_W = 16, {"debiased": 32, "mashmap2": 200}  # the defaults of `map`
+MAPPING_LIMITS = {"k": (8, 32), "w": (1, 4000)}
 
 
-def checked(name: str, value: object) -> int:
+def checked(name: str, value: object, limits: dict[str, tuple[int, int]] = LIMITS) -> int:
     """`value` as an int, if it is a whole number within the limits of `name`."""
-    low, high = LIMITS[name]
+    low, high = limits[name]
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
     return int(value)

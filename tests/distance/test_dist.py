@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sketchbias import Genome, InputError, compare, dist, sketch
 from sketchbias.cli import main
 from sketchbias.distance import build, formats, overlaps
+from sketchbias.sketches.catalog import SKETCHES
 
 A = random_text(0, 30_000)
 TEXTS = [A, mutated(A, 0.01), mutated(A, 0.05), A[:6000], random_text(1, 9000)]
@@ -132,6 +133,25 @@ def test_a_file_of_format_version_1_opens_whole():
         fresh.scheme,
         fresh.values.tolist(),
     )
+
+
+def test_the_standard_error_of_one_sketch_is_its_spread_over_seeds():
+    rows = [
+        dist(*GENOMES[:2], sketch="minimizer:w=50", hash_seed=seed).iloc[0] for seed in range(200)
+    ]
+    spread = np.std([row.reweighted for row in rows], ddof=1)
+    assert np.mean([row.reweighted_se for row in rows]) == pytest.approx(spread, rel=4 / 400**0.5)
+
+
+@pytest.mark.parametrize("name", sorted(SKETCHES))
+def test_every_sketch_can_be_stored_and_compared(name, tmp_path):
+    stored = sketch(*GENOMES[:2], sketch=name, output=tmp_path / "two.sig")
+    expected = compare(
+        *GENOMES[:2], sketch=stored[0].scheme.sketch, hash="murmur3", hash_seeds=[42]
+    )
+    row = dist(tmp_path / "two.sig").iloc[0]
+    assert row.estimate == pytest.approx(expected.estimate[0])
+    assert np.isnan(row.divergence) == (expected.estimates[0] != "jaccard")
 
 
 def test_small_sketches_say_how_little_they_tell():

@@ -17,7 +17,9 @@ from sketchbias.sequences.genome import BREAK, Genome, encode, no_usable_kmer
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.reader import FilePath, label, read_genome, read_records
 from sketchbias.sketches.base import sorted_distinct
+from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.registry import Request
+from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
 
 Source = FilePath | Genome
 # As in sourmash, so that the two tools read each other's files with no option.
@@ -28,7 +30,6 @@ SCHEME_DEFAULTS: dict[str, Any] = {
     "hash_seed": 42,
     "canonical": True,
 }
-_PIECEWISE = ("minhash", "fracminhash", "minimizer")  # the sketch of a whole is that of its pieces'
 _PIECE = 2**18  # bases: its k-mers stay in the cache
 
 
@@ -51,7 +52,8 @@ def scheme_of(options: dict[str, Any]) -> Scheme:
     given = SCHEME_DEFAULTS | options
     request = Request.parse(given["sketch"])
     k, seed = checked("k", given["k"]), checked("seed", given["hash_seed"])
-    scheme = Scheme(request.kind(**request.parameters), k, given["hash"], seed, given["canonical"])
+    kind = Minimizer if request.kind is ReweightedMinimizer else request.kind  # `dist` reweights
+    scheme = Scheme(kind(**request.parameters), k, given["hash"], seed, given["canonical"])
     scheme.traits  # noqa: B018 (refuses a hash that does not suit k)
     return scheme
 
@@ -70,7 +72,7 @@ def build_all(
 
 def build(source: Source, scheme: Scheme) -> Stored:
     name = source.name if isinstance(source, Genome) else label(source)
-    if scheme.sketch.name not in _PIECEWISE:
+    if not scheme.sketch.reach:
         values, kmers = _whole(
             (source if isinstance(source, Genome) else read_genome(source)).bases, scheme
         )
@@ -96,7 +98,7 @@ def _piecewise(records: Iterable[bytes], scheme: Scheme) -> tuple[np.ndarray, in
         return sorted_distinct(np.concatenate(parts))[: scheme.sketch.union_limit]
 
     parts, kmers, waiting = [np.empty(0, np.uint64)], 0, 0
-    for piece in _pieces(records, overlap=scheme.k + scheme.parameters.get("w", 1) - 2):
+    for piece in _pieces(records, overlap=scheme.k + (scheme.sketch.reach or 1) - 2):
         values, count = _whole(piece, scheme)
         parts.append(values)
         kmers, waiting = kmers + count, waiting + values.size

@@ -13,7 +13,7 @@ from sketchbias.errors import InputError
 from sketchbias.jit.threads import thread_count
 from sketchbias.sequences.genome import Genome
 from sketchbias.sequences.reader import label
-from sketchbias.sketches.reweighting import LEAST_MINIMIZERS
+from sketchbias.sketches.reweighting import LEAST_MINIMIZERS, ratio_se
 from sketchbias.tables import Coded, Columns
 from sketchbias.theory.divergence import mash
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 COLUMNS = (
     *("name_a", "name_b", "k", "sketch", "sketch_shared", "sketch_union", "estimate", "reweighted"),
-    *("containment", "divergence", "note", "containment_a", "containment_b"),
+    *("containment", "divergence", "note", "containment_a", "containment_b", "reweighted_se"),
 )
 MAX_SKETCHES = 100_000
 _FEW = 10  # sketch elements, below which an estimate says little
@@ -73,7 +73,7 @@ def collect(
         count = len(stored) + len(sequences)
         raise InputError(f"give from 2 to {MAX_SKETCHES:,} genomes or sketches, not {count:,}")
     scheme = stored[0].scheme if stored else asked
-    if ":" in options.get("sketch", "") and scheme.sketch != asked.sketch:
+    if ":" in str(options.get("sketch")) and scheme.sketch != asked.sketch:
         raise InputError(f"{stored[0].name} is stored as {scheme.label}, not {options['sketch']}")
     built = iter(list(build_all(sequences, scheme, threads, progress)))
     return [one for some in loaded for one in some or [next(built)]]
@@ -108,7 +108,7 @@ def distances(sketches: Sequence[Stored], threads: int | None) -> Iterator[Colum
     )
     fineness = np.array([labels.index(stored.scheme.label) for stored in sketches])
     for block in all_overlaps(sketches, thread_count(threads)):
-        a, b, _ = block
+        a, b = block[:2]
         yield _values(sketches[0], block) | {
             "name_a": Coded(names, a),
             "name_b": Coded(names, b),
@@ -129,7 +129,7 @@ def _values(example: Stored, block: Block) -> Columns:
         overlaps[name] for name in overlaps.dtype.names or ()
     )
     is_minimizer = scheme.sketch.name == "minimizer"
-    is_jaccard = getattr(scheme.sketch, "estimates", "jaccard") == "jaccard"
+    is_jaccard = scheme.sketch.estimates == "jaccard"
     least = LEAST_MINIMIZERS if is_minimizer and scheme.parameters["w"] > 1 else 1
     smaller, larger = np.minimum(size_a, size_b), np.maximum(size_a, size_b)
 
@@ -159,6 +159,7 @@ def _values(example: Stored, block: Block) -> Columns:
         "sketch_union": union.astype(int) if is_count else union,
         "estimate": estimate,
         "reweighted": reweighted,
+        "reweighted_se": ratio_se(reweighted, weight_union, *block[3]),
         "containment": np.maximum(in_a, in_b),
         "containment_a": in_a,
         "containment_b": in_b,

@@ -13,10 +13,12 @@ from sketchbias.hashing.families import MAX_HASH
 from sketchbias.jit.compile import kernel
 from sketchbias.jit.threads import in_threads
 from sketchbias.sequences.pair import first_positions
-from sketchbias.sketches.base import OVERLAP
+from sketchbias.sketches.base import OVERLAP, Sketch
+from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.reweighting import weigh_all, weights_for
 
-Block = tuple[np.ndarray, np.ndarray, np.ndarray]  # the two sketches' numbers, and their OVERLAP
+# The two sketches' numbers, their OVERLAP, and the summed squared weights, shared and not shared.
+Block = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _PAIRS_PER_BLOCK = 2**15
 
 
@@ -27,7 +29,8 @@ def all_overlaps(sketches: Sequence[Stored], threads: int) -> Iterator[Block]:
     for minimizers, and plain counts over the hashes that both sketches cover for other samples.
     """
     count, sketch = len(sketches), sketches[0].scheme.sketch
-    index = _Index(sketches) if getattr(sketch, "is_sample", True) else None
+    is_set = type(sketch).overlap in (Sketch.overlap, Minimizer.overlap)
+    index = _Index(sketches) if is_set else None
     step = max(_PAIRS_PER_BLOCK // count, 1)
 
     def block(start: int) -> Block:
@@ -35,10 +38,10 @@ def all_overlaps(sketches: Sequence[Stored], threads: int) -> Iterator[Block]:
         a, b = np.nonzero(np.arange(start, stop)[:, None] < np.arange(count))
         a += start
         if index:
-            return a, b, index.overlaps(start, stop, a.size)
+            return a, b, *index.overlaps(start, stop, a.size)
         pairs = zip(a.tolist(), b.tolist(), strict=True)
         found = [sketch.overlap(sketches[i].values, sketches[j].values) for i, j in pairs]
-        return a, b, np.array(found, OVERLAP)
+        return a, b, np.array(found, OVERLAP), np.full((2, a.size), np.nan)
 
     return in_threads(block, range(0, count - 1, step), threads)
 
@@ -51,15 +54,20 @@ class _Index:
         self.limits = np.array([s.scheme.sketch.union_limit or 2**62 for s in sketches])
         scheme = sketches[0].scheme
         w = scheme.parameters["w"] if scheme.sketch.name == "minimizer" else 1
-        self.weights = weigh_all(self.hashes, weights_for(w))
         self.postings = _postings(first_positions(self.hashes), self.starts)
-        self.sums = np.concatenate([[0], np.cumsum(self.weights, dtype=float)])
+        weights = weigh_all(self.hashes, weights_for(w))
+        self.powers = [
+            (power, np.concatenate([[0], np.cumsum(power, dtype=float)]))
+            for power in ((weights, weights**2) if w > 1 else (weights,))
+        ]
 
-    def overlaps(self, start: int, stop: int, pairs: int) -> np.ndarray:
-        found = np.empty((pairs, OVERLAP.itemsize // 8))
-        arrays = self.hashes, self.weights, self.sums, self.starts, self.ceilings, self.limits
-        _overlaps(*arrays, *self.postings, start, stop, found)
-        return found.view(OVERLAP).ravel()
+    def overlaps(self, start: int, stop: int, pairs: int) -> tuple[np.ndarray, np.ndarray]:
+        found = np.empty((len(self.powers), pairs, OVERLAP.itemsize // 8))
+        for (weights, sums), out in zip(self.powers, found, strict=True):
+            arrays = self.hashes, weights, sums, self.starts, self.ceilings, self.limits
+            _overlaps(*arrays, *self.postings, start, stop, out)
+        a, b, shared = found[-1, :, 3:6].T * (len(self.powers) > 1)  # w = 1 is exact
+        return found[0].view(OVERLAP).ravel(), np.array([shared, np.maximum(a + b - 2 * shared, 0)])
 
 
 def _ceiling(stored: Stored) -> int:

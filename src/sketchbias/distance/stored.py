@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.hashing.families import family_number
-from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.base import Sketch, spelled
 
 # Of two sketches that differ only in these, the larger holds the smaller.
 _NESTED = {"minhash": ("size", "width"), "fracminhash": ("scaled",)}
@@ -28,7 +28,7 @@ class Scheme:
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self.sketch).items() if value is not None}  # type: ignore[call-overload]
+        return {key: value for key, value in asdict(self.sketch).items() if value is not None}
 
     @cached_property
     def traits(self) -> dict[str, Any]:
@@ -45,8 +45,7 @@ class Scheme:
 
     @cached_property
     def label(self) -> str:
-        settings = ",".join(f"{key}={value}" for key, value in self.parameters.items())
-        return f"{self.sketch.name}:{settings}" if settings else self.sketch.name
+        return spelled(self.sketch.name, self.parameters)
 
 
 @dataclass(frozen=True, eq=False)

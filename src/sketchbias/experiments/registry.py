@@ -8,6 +8,7 @@ from sketchbias.experiments.base import Experiment
 # Imported on first use, so that a job loads only the code of its own experiment.
 EXPERIMENTS = {
     "bias": "bias:Bias",
+    "debiasing": "debiasing:Debiasing",
     "genomes": "genomes:Genomes",
     "sliding": "sliding:Sliding",
 }

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from sketchbias import tables
 from sketchbias.config.figure import Figure, Panel
@@ -83,18 +83,25 @@ def _frame(axes: Axes, figure: Figure, panel: Panel) -> None:
     axes.set_title(", ".join(filter(None, (panel.title, *settings))))
     axes.set_xlabel(axis_label(panel.x))
     axes.locator_params(nbins=6)
-    if "x" in figure.log:
+    if isinstance(panel.rows[0].get(panel.x), str) and figure.kind == "lines":
+        axes.tick_params(axis="x", labelrotation=30, labelrotation_mode="xtick")
+        axes.margins(x=0.12)
+    elif "x" in figure.log:
         axes.set_xscale("log")
     if "y" in figure.log:
         axes.set_yscale("log")
 
 
 def _label_log_axis(axis: Axis) -> None:
-    """Within two decades, plain numbers at 1, 2 and 5; beyond that, the powers of ten alone."""
+    """Within two decades, plain numbers; beyond that, the powers of ten alone."""
     low, high = axis.get_view_interval()
     axis.set_minor_formatter(NullFormatter())
-    if high < 80 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    if high < 5 * low:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_minor_locator(NullLocator())
+    elif high < 150 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 3) if high > 1000 or low < 0.001 else (1, 2, 5)))
+    if high < 150 * low:
         axis.set_major_formatter("{x:g}")
 
 

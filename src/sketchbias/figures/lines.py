@@ -14,7 +14,7 @@ from sketchbias.schema import matches
 from sketchbias.tables import Row
 
 _Z95 = 1.96
-_DODGE_POINTS = 3.5  # between series whose markers would hide each other
+_DODGE_POINTS = 3  # between series whose markers would hide each other
 _STROKES = {
     "solid": ("-", "black"),
     "dashed": ("--", "#0072B2"),
@@ -34,6 +34,8 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
     """`looks` remembers each label's colour and marker from panel to panel."""
     lines = list(_lines(figure, panel))
     controls = [line.label for line in lines if _crowds(line.series)]
+    if len(controls) > 1:
+        axes.margins(x=0.03 + 0.015 * len(controls))
     for line in lines:
         look = looks.setdefault(line.label, _next_look(line.series, looks))
         xs = [row[panel.x] for row in line.rows]
@@ -88,7 +90,7 @@ def _next_look(series: Series, looks: dict[str, dict[str, Any]]) -> dict[str, An
         stroke, colour = _STROKES[series.style]
         return {"linestyle": stroke, "color": colour, "zorder": 2}
     taken = {look["color"] for look in looks.values()}
-    palette = COLOURS[2:] + COLOURS[:2] if series.style == "control" else COLOURS
+    palette = COLOURS[2:] + COLOURS[:2] if series.style == "control" and not series.by else COLOURS
     colour = next((c for c in palette if c not in taken), COLOURS[len(looks) % len(COLOURS)])
     if series.style in _STROKES:
         return {"linestyle": _STROKES[series.style][0], "color": colour, "zorder": 2}

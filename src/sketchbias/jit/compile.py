@@ -11,6 +11,8 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from sketchbias.digests import source_digest
 
@@ -19,13 +21,25 @@ COMPILING = "sketchbias: compiling for this machine; later runs will start at on
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
+class _QuickCache(FunctionCache):
+    """Loads machine code without first importing numba's whole compiler, which takes 0.5 s."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     folder = _cache_folder()
     # numba reads the setting while decorating; restoring it leaves other programs' code alone.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=folder is not None, **_OPTIONS)(function)
+        compiled = numba.njit(**_OPTIONS)(function)
+        if folder is not None and not numba.config.DISABLE_JIT:
+            compiled._cache = _QuickCache(function)
+        return compiled
     finally:
         numba.config.CACHE_DIR = previous
 

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from sketchbias.hashing.families import hash_kmers
+from sketchbias.limits import DEFAULTS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import Sketch, sorted_distinct
+from sketchbias.sketches.base import Sketch, minimizer_window, sorted_distinct
 from sketchbias.sketches.minimizer_replicates import replicate_minimizers
 from sketchbias.sketches.reweighting import weigh_all, weights_for
 from sketchbias.sketches.windows import winnow
@@ -19,11 +20,19 @@ class Minimizer(Sketch):
     """The least hash of every `w` consecutive k-mers."""
 
     name = "minimizer"
-    w: int
+    is_sample = holds_hashes = True
+    w: int = DEFAULTS["w"]
 
     @classmethod
-    def like_minimizers(cls, w: int, kmers: float) -> Self:
-        return cls(w)
+    def sized(cls, size: float, kmers: float, k: int) -> Self:
+        return cls(minimizer_window(size, kmers))
+
+    @property
+    def reach(self) -> int:
+        return self.w
+
+    def window(self, k: int) -> int:
+        return self.w
 
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         hashes = hash_kmers(kmers.low, kmers.high, kmers.k, family, seed)

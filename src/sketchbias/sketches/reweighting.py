@@ -7,7 +7,7 @@ alpha + beta·p(x), given to hashes below a cutoff, counts a k-mer once at both 
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,6 +58,15 @@ def weights_for(w: int) -> Weights:
     terms = fit.convert(kind=np.polynomial.Polynomial).coef
     terms = np.pad(terms, (0, _DEGREE + 1 - terms.size))
     return Weights(np.uint64(cutoff), bits - _BITS, tuple(terms.astype(np.float32)))
+
+
+def ratio_se(ratio: Any, union: Any, squares_shared: Any, squares_apart: Any) -> Any:
+    """The standard error of one pair of sketches' weighted ratio, by linearizing it.
+
+    `union` is the summed weight. The others are summed squared weights: of the shared minimizers,
+    and of those in only one sketch.
+    """
+    return np.sqrt(squares_shared * (1 - ratio) ** 2 + squares_apart * ratio**2) / union
 
 
 @step
