@@ -21,7 +21,7 @@ class Index(NamedTuple):
     contig_firsts: np.ndarray  # the same for minimizers
     by_hash: np.ndarray  # the minimizers' numbers, grouped by hash
     groups: np.ndarray  # group g is by_hash[groups[g] : groups[g + 1]]
-    keys: np.ndarray  # each group's spread hash, in rising order
+    keys: np.ndarray  # each group's spread hash, in rising order, and then two that end a search
     directory: np.ndarray  # the first group for each value of key >> shift
     shift: np.uint64
 
@@ -48,27 +48,32 @@ def _lookup(hashes: np.ndarray) -> tuple:
     shift = np.uint64(64 - bits)
     directory = np.zeros(2**bits + 1, np.uint32)
     np.cumsum(np.bincount((keys >> shift).view(np.int64), minlength=2**bits), out=directory[1:])
-    return by_hash, groups, keys, directory, shift
+    return by_hash, groups, np.append(keys, [~np.uint64(0)] * 2), directory, shift
 
 
 @step
-def find(index: Index, minimizers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each minimizer, where its hash starts in `by_hash`, and how often the reference has it."""
-    starts, counts = np.zeros(minimizers.size, np.int64), np.zeros(minimizers.size, np.int64)
+def find(index: Index, minimizers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which minimizers the reference has, where each starts in `by_hash`, and how often it occurs.
+
+    Each loop starts the reads of memory that the next one needs, and has no branch to mispredict.
+    """
+    found = np.empty((3, minimizers.size), np.int64)
+    which, starts, counts, size = found[0], found[1], found[2], 0
     directory, keys, groups = index.directory, index.keys, index.groups
-    for i in range(minimizers.size):  # apart, so that the reads of memory overlap
-        slot = np.int64((minimizers[i].hash * _SPREAD) >> index.shift)
-        starts[i], counts[i] = directory[slot], directory[slot + 1]
-        prefetch(keys, starts[i])
-        prefetch(groups, starts[i])
     for i in range(minimizers.size):
-        group, stop, counts[i] = starts[i], counts[i], 0
-        while group < stop and keys[group] != minimizers[i].hash * _SPREAD:
+        starts[i] = directory[(minimizers[i].hash * _SPREAD) >> index.shift]
+        prefetch(keys, starts[i])
+    for i in range(minimizers.size):
+        key, group = minimizers[i].hash * _SPREAD, starts[i]
+        group += (keys[group] < key) + (keys[group + 1] < key)
+        while keys[group] < key:
             group += 1
-        if group < stop:
-            starts[i], counts[i] = groups[group], groups[group + 1] - groups[group]
-            prefetch(index.by_hash, starts[i])
-    return starts, counts
+        which[size], starts[size] = i, group
+        size += (keys[group] == key) & (group < groups.size - 1)
+    for i in range(size):
+        starts[i], counts[i] = groups[starts[i]], groups[starts[i] + 1] - groups[starts[i]]
+        prefetch(index.by_hash, starts[i])
+    return which[:size], starts[:size], counts[:size]
 
 
 @step

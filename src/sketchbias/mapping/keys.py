@@ -51,7 +51,7 @@ def fill_keys(
 
 @step
 def position_of(key: np.uint64) -> int:
-    return LAST - ((np.int64(key) & 0xFFFFFFFF) >> 1)
+    return LAST - ((int(np.int64(key)) & 0xFFFFFFFF) >> 1)
 
 
 @step

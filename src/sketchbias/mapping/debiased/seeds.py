@@ -16,6 +16,7 @@ ANCHOR = np.dtype(
         ("y", np.int64),  # and in the reference
     ]
 )
+_RANK = 2**30 - 1  # the low bits of a number that is packed for sorting
 _HITS_EACH, _HITS_EXTRA = 16, 4096  # the most that a read may have, by its number of minimizers
 
 
@@ -37,21 +38,23 @@ def anchors_of(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The hits by strand and reference position, and which minimizers were too common to use."""
     read, reference, by_hash = strands[0], index.minimizers, index.by_hash
-    starts, counts = find(index, read)
-    common = _drop_common(read, counts)
+    ranks, starts, counts = find(index, read)
+    common = _drop_common(read, ranks, counts)
     hits, size = np.empty(total(counts), np.int64), 0
-    for rank in range(read.size):
-        for place in range(starts[rank], starts[rank] + counts[rank]):
-            number = np.int64(by_hash[place])
-            strand = np.int64(reference[number].reverse != read[rank].reverse)
-            hits[size] = strand << 62 | number << 30 | (read.size - 1 - rank if strand else rank)
+    for i in range(ranks.size):
+        for place in range(starts[i], starts[i] + counts[i]):
+            hits[size] = np.int64(by_hash[place]) << 30 | ranks[i]
             size += 1
+    for i in range(size):
+        number, rank = hits[i] >> 30, hits[i] & _RANK
+        if reference[number].reverse != read[rank].reverse:
+            hits[i] = 1 << 62 | number << 30 | (read.size - 1 - rank)
     hits.sort()
 
     anchors, contig, firsts = np.empty(size, ANCHOR), 0, index.contig_firsts
     forward, backward = strands
     for i in range(size):
-        strand, number, rank = hits[i] >> 62, hits[i] >> 30 & (2**32 - 1), hits[i] & (2**30 - 1)
+        strand, number, rank = hits[i] >> 62, hits[i] >> 30 & (2**32 - 1), hits[i] & _RANK
         if not firsts[contig] <= number < firsts[contig + 1]:
             contig = contig_of(index, number)
         new = anchors[i]
@@ -71,7 +74,7 @@ def total(values: np.ndarray) -> int:
 
 
 @step
-def _drop_common(read: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _drop_common(read: np.ndarray, ranks: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Zero the largest counts until the rest fit the budget.
 
     With no fixed cutoff, reads still map to a reference that holds many copies of their genome.
@@ -79,14 +82,14 @@ def _drop_common(read: np.ndarray, counts: np.ndarray) -> np.ndarray:
     common = np.zeros(read.size, np.bool_)
     budget = _HITS_EACH * read.size + _HITS_EXTRA
     if total(counts) > budget:
-        order = np.empty(read.size, np.int64)
-        for rank in range(read.size):  # the hash breaks ties, so that seeds cover the whole read
-            tie = np.int64(read[rank].hash) & 0xFF
-            order[rank] = min(counts[rank], 2**24) << 38 | tie << 30 | rank
+        order = np.empty(ranks.size, np.int64)
+        for i in range(ranks.size):  # the hash breaks ties, so that seeds cover the whole read
+            tie = np.int64(read[ranks[i]].hash) & 0xFF
+            order[i] = min(counts[i], 2**24) << 38 | tie << 30 | i
         order.sort()
-        for packed in order:
-            rank = packed & (2**30 - 1)
-            budget -= counts[rank]
+        for place in range(order.size):
+            i = int(order[place]) & _RANK
+            budget -= counts[i]
             if budget < 0:
-                common[rank], counts[rank] = True, 0
+                common[ranks[i]], counts[i] = True, 0
     return common

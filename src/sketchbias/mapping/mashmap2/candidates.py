@@ -15,7 +15,7 @@ _TAIL = 0.125
 def frequent_count(index: Index) -> int:
     """The count from which a hash is among the commonest 0.001 %, and no seed."""
     counts, hashes = np.unique(np.diff(index.groups), return_counts=True)
-    rare = counts[np.cumsum(hashes[::-1])[::-1] <= index.keys.size // 100_000]
+    rare = counts[np.cumsum(hashes[::-1])[::-1] <= hashes.sum() // 100_000]
     return int(rare[0]) if rare.size else index.minimizers.size + 1
 
 
@@ -49,11 +49,11 @@ def _binomial_tail(trials: int, chance: float, least: int) -> float:
 @step
 def candidates(index: Index, sketch: np.ndarray, frequent: int, least: int) -> list:
     """(contig, first start, last start) wherever `least` hits lie within one segment."""
-    starts, counts = find(index, sketch)
+    _, starts, counts = find(index, sketch)
     hits = np.array(
         [
             np.int64(index.by_hash[starts[i] + copy])
-            for i in range(sketch.size)
+            for i in range(starts.size)
             for copy in range(counts[i] if counts[i] < frequent else 0)
         ]
     )
