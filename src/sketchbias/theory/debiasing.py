@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sketchbias.theory.divergence import surviving
 from sketchbias.theory.limit import retention
 
-_Z = 1.959964
+_Z, _Z_FEW = 1.960, 1.695  # normal quantiles for tails of 2.5 % and 4.5 %
 
 
 def debiased(jaccard: ArrayLike, k: int, w: int) -> np.ndarray:
@@ -41,18 +41,17 @@ def _rate(shared: np.ndarray, k: int, w: int) -> np.ndarray:
 
 
 def _lower_limit(fraction: np.ndarray, trials: np.ndarray) -> np.ndarray:
-    """The 2.5 % point of a beta distribution, by Paulson's (1942) cube-root approximation.
-
-    Clopper and Pearson's limit for a count of 0 or 1, where a narrower one would miss too often,
-    it turns into Jeffreys' as the count grows.
-    """
+    """Jeffreys' limit, a beta quantile, by Paulson's cube-root approximation."""
     hits, misses = fraction * trials, (1 - fraction) * trials
-    share = 0.5 - 0.5 / np.sqrt(np.maximum(np.minimum(hits, misses), 1))
+    # With one hit, or no miss, only Clopper and Pearson's wider limit is safe.
+    share = 0.5 * np.clip(np.minimum(hits - 1, misses), 0, 1)
+    # A rate that gives few hits cannot be refuted by too few, so this tail takes most of the 5 %.
+    z = np.where(hits < misses, np.interp(hits, [6, 8], [_Z_FEW, _Z]), _Z)
     a, b = np.maximum(hits + share, 1e-9), misses + 1 - share
     va, vb = 1 / (9 * a), 1 / (9 * b)
-    spread = (1 - va) ** 2 * vb + (1 - vb) ** 2 * va - _Z**2 * va * vb
-    excess = np.maximum(np.maximum(1 - va, 0) ** 2 - _Z**2 * va, 0)
-    root = excess / (np.abs(1 - va) * (1 - vb) + _Z * np.sqrt(np.maximum(spread, 1e-300)))
+    spread = (1 - va) ** 2 * vb + (1 - vb) ** 2 * va - z**2 * va * vb
+    excess = np.maximum(np.maximum(1 - va, 0) ** 2 - z**2 * va, 0)
+    root = excess / (np.abs(1 - va) * (1 - vb) + z * np.sqrt(np.maximum(spread, 1e-300)))
     return a * root**3 / (a * root**3 + b)
 
 
