@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores all --rerun-incomplete
 
-.PHONY: all real-genomes test test-cluster clean
+ifneq ($(wildcard resources/ragout),)
+export SKETCHBIAS_GENOMES ?= $(CURDIR)/resources/ragout
+endif
+
+.PHONY: all real-genomes neighbors test test-cluster faults bench figures clean
 
 all: .venv/run
-	$(BIN)/snakemake --cores all --rerun-incomplete
+	$(SNAKEMAKE)
 
 real-genomes: .venv/run resources/ragout
-	$(BIN)/snakemake --cores all --rerun-incomplete --config studies=real-genomes
+	$(SNAKEMAKE) --config studies=real-genomes
+
+neighbors: .venv/run
+	$(BIN)/pip install --quiet --editable '.[neighbors]'
+	$(SNAKEMAKE) --configfile config/neighbors.yaml
 
 test: .venv/test
 	$(BIN)/ruff check .
@@ -20,6 +29,21 @@ test: .venv/test
 test-cluster: .venv/test
 	$(BIN)/pip install --quiet --editable '.[slurm]'
 	unshare --net --mount $(BIN)/pytest tests/cluster
+
+faults: .venv/test
+	$(BIN)/python tests/faults.py
+
+# Needs Debian's mash, minimap2 and time. TOPICS="kernels mapping" runs only those.
+bench: .venv/test resources/ragout
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	SKETCHBIAS_GENOMES=resources/ragout $(BIN)/python benchmarks/run.py $(TOPICS)
+
+figures: .venv/run resources/ragout
+	$(SNAKEMAKE) --config studies=[related,formulas,debiasing,real-genomes]
+	cp results/related/estimates.png results/debiasing/spread.png results/real-genomes/trees.png docs/figures
+	cp results/related/bias.png docs/figures/related.png
+	cp results/formulas/errors.png docs/figures/formulas.png
+	cp results/debiasing/bias.png docs/figures/debiasing.png
 
 clean:
 	rm -rf .snakemake results/*/ results/claims.tsv results/report.html

@@ -21,6 +21,18 @@ figures:
     x: rate
     log: x
     series: bias
+  - name: estimates
+    caption: >-
+      The true Jaccard similarity, and two estimates from the very same minimizers. The plain one
+      falls short; the reweighted one does not.
+    where: {sketch: minimizer, duplicates: false}
+    x: rate
+    log: x
+    y_label: Jaccard similarity
+    series:
+      - {y: jaccard, label: Truth, style: solid}
+      - {y: estimate, label: Plain estimate}
+      - {y: reweighted, label: Reweighted estimate}
   - name: configurations
     caption: >-
       The configuration counts of the matching graph, from which ℬ is summed: the mean number of

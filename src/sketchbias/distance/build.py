@@ -20,6 +20,7 @@ from sketchbias.sketches.base import sorted_distinct
 from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.registry import Request
 from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
+from sketchbias.sketches.sample import Sample
 
 Source = FilePath | Genome
 # As in sourmash, so that the two tools read each other's files with no option.
@@ -31,6 +32,7 @@ SCHEME_DEFAULTS: dict[str, Any] = {
     "canonical": True,
 }
 _PIECE = 2**18  # bases: its k-mers stay in the cache
+_MOST_WAITING = 2**20  # hashes
 
 
 def sketch(
@@ -77,7 +79,7 @@ def build(source: Source, scheme: Scheme) -> Stored:
             (source if isinstance(source, Genome) else read_genome(source)).bases, scheme
         )
     elif isinstance(source, Genome):
-        values, kmers = _piecewise([source.bases.tobytes()], scheme)
+        values, kmers = _piecewise([np.ascontiguousarray(source.bases, np.uint8)], scheme)
     else:
         values, kmers = _piecewise((encode(text, name) for _, text in read_records(source)), scheme)
     if not kmers:
@@ -91,29 +93,35 @@ def _whole(bases: np.ndarray, scheme: Scheme) -> tuple[np.ndarray, int]:
     return scheme.sketch.build(kmers, scheme.family, scheme.seed), kmers.size
 
 
-def _piecewise(records: Iterable[bytes], scheme: Scheme) -> tuple[np.ndarray, int]:
+def _piecewise(records: Iterable[Any], scheme: Scheme) -> tuple[np.ndarray, int]:
     """Like `_whole`, in memory that grows only with the sketch and the longest record."""
 
     def merged() -> np.ndarray:
         return sorted_distinct(np.concatenate(parts))[: scheme.sketch.union_limit]
 
+    # A sample's pieces need no sorting of their own.
+    choose = scheme.sketch.sample if isinstance(scheme.sketch, Sample) else scheme.sketch.build
     parts, kmers, waiting = [np.empty(0, np.uint64)], 0, 0
     for piece in _pieces(records, overlap=scheme.k + (scheme.sketch.reach or 1) - 2):
-        values, count = _whole(piece, scheme)
-        parts.append(values)
-        kmers, waiting = kmers + count, waiting + values.size
-        if waiting > max(parts[0].size, _PIECE):
+        some = kmers_of(piece, scheme.k, scheme.canonical)
+        parts.append(np.array(choose(some, scheme.family, scheme.seed), np.uint64))
+        kmers, waiting = kmers + some.size, waiting + parts[-1].size
+        if waiting > max(parts[0].size, _MOST_WAITING):
             parts, waiting = [merged()], 0
     return merged(), kmers
 
 
-def _pieces(records: Iterable[bytes], overlap: int) -> Iterator[np.ndarray]:
+def _pieces(records: Iterable[Any], overlap: int) -> Iterator[np.ndarray]:
     """Short records joined and long ones cut, so that every window lies whole in some piece."""
     joined = bytearray()
     for record in records:
-        joined += record
+        if len(record) > _PIECE:
+            bases = np.frombuffer(record, np.uint8)
+            yield from (bases[i : i + _PIECE + overlap] for i in range(0, bases.size, _PIECE))
+            continue
+        joined.extend(record)
         joined.append(BREAK)
         if len(joined) >= _PIECE:
-            bases, joined = np.frombuffer(joined, np.uint8), bytearray()
-            yield from (bases[i : i + _PIECE + overlap] for i in range(0, bases.size, _PIECE))
+            yield np.frombuffer(joined, np.uint8)
+            joined = bytearray()
     yield np.frombuffer(joined, np.uint8)

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from sketchbias.distance.stored import Scheme, Stored
 from sketchbias.errors import InputError
 from sketchbias.limits import checked
 from sketchbias.sequences.reader import FilePath, label, open_text
+from sketchbias.sketches.base import Sketch
 from sketchbias.sketches.fracminhash import FracMinHash
 from sketchbias.sketches.minhash import MinHash
 from sketchbias.sketches.registry import Request
@@ -147,9 +147,10 @@ def _signature(stored: Stored) -> dict[str, Any]:
 
 
 def _from_signature(name: str, part: dict[str, Any]) -> Stored:
-    scheme = Scheme(MinHash(part["num"]), part["ksize"], "murmur3", part["seed"], True)
+    sketch: Sketch
     if part["max_hash"]:
-        scheme = replace(scheme, sketch=FracMinHash(round(2**64 / part["max_hash"])))
-    elif scheme.traits["hash width"] != 64:
-        scheme = replace(scheme, sketch=MinHash(part["num"], 64))
+        sketch = FracMinHash(round(2**64 / part["max_hash"]))
+    else:  # sourmash keeps all 64 bits even where Mash would not
+        sketch = MinHash(part["num"], 64 if part["ksize"] <= 16 else None)
+    scheme = Scheme(sketch, checked("k", part["ksize"]), "murmur3", part["seed"], True)
     return Stored(name, scheme, np.sort(np.array(part["mins"], np.uint64)))

@@ -7,7 +7,7 @@ from sketchbias.hashing.minimap2 import minimap2
 from sketchbias.hashing.murmur3 import murmur3
 from sketchbias.hashing.splitmix64 import splitmix64
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, Lanes, append, load_part, splat
+from sketchbias.jit.lanes import LANES, Lanes, append, load_part, splat, store
 
 FAMILIES = ("splitmix64", "minimap2", "murmur3")
 SPLITMIX64, MINIMAP2, MURMUR3, MURMUR3_32 = range(4)  # the last: its low half, as Mash uses
@@ -51,10 +51,30 @@ def _hash_kmers(
     limit: np.uint64,
     hashes: np.ndarray,
 ) -> int:
+    if family == SPLITMIX64 and k <= 32:  # as constants, they leave nothing else in the loop
+        return _hash_all(low, high, 32, SPLITMIX64, seed, limit, hashes)
+    return _hash_all(low, high, k, family, seed, limit, hashes)
+
+
+@step
+def _hash_all(
+    low: np.ndarray,
+    high: np.ndarray,
+    k: int,
+    family: int,
+    seed: np.uint64,
+    limit: np.uint64,
+    hashes: np.ndarray,
+) -> int:
     count = 0
     for i in range(0, low.size, LANES):
         inside = (1 << min(low.size - i, LANES)) - 1
         upper = load_part(high, i, inside) if k > 32 else splat(0)
         values = hash_lanes(family, k, load_part(low, i, inside), upper, splat(seed))
-        count = append(hashes, count, (values <= limit) & inside, values)
+        kept = (values <= limit) & inside
+        if limit == ~np.uint64(0) and i + LANES <= low.size:
+            store(hashes, i, values)
+            count += LANES
+        elif limit >> np.uint64(57) or kept:  # the test pays only where it seldom succeeds
+            count = append(hashes, count, kept, values)
     return count

@@ -38,7 +38,8 @@ def _text(bases: Lanes, count: int) -> Lanes:
     x = ((x >> 4) | (x << 16)) & 0x000F000F000F000F
     x = (x >> 2) | (x << 8)
     odd, late = x & _EACH_BYTE, (x >> 1) & _EACH_BYTE
-    letters = odd * 2 + late * 6 + (odd & late) * 11 + ord("A") * _EACH_BYTE  # A, C, G, T
+    both = odd & late  # A, C, G, T are 0x41, 0x43, 0x47, 0x54
+    letters = (odd ^ late) << 1 ^ late << 2 ^ both << 4 ^ both ^ 0x41 * _EACH_BYTE
     return letters & (splat(-1) >> 8 * max(8 - count, 0))
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchbias.jit.compile import kernel
+from sketchbias.jit.lanes import LANES, append, store
 from sketchbias.sequences.genome import BREAK
+from sketchbias.sequences.packing import block_kmers, packed
 
 
 class Kmers(NamedTuple):
@@ -36,9 +38,8 @@ def kmers_of(bases: np.ndarray, k: int, canonical: bool) -> Kmers:
 
 def stretches(bases: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """For each run, the position of its first base and its number of k-mers."""
-    broken = np.concatenate([[True], bases >= BREAK, [True]])
-    starts, stops = np.flatnonzero(broken[1:] != broken[:-1]).reshape(-1, 2).T
-    sizes = stops - starts - k + 1
+    breaks = np.concatenate([[-1], np.flatnonzero(bases >= BREAK), [bases.size]])
+    starts, sizes = breaks[:-1] + 1, breaks[1:] - breaks[:-1] - k
     return starts[sizes > 0], sizes[sizes > 0]
 
 
@@ -51,20 +52,19 @@ def _pack(
     canonical: bool,
     low: np.ndarray,
 ) -> None:
-    two, top = np.uint64(2), np.uint64(2 * k - 2)
-    mask = ~np.uint64(0) >> np.uint64(64 - 2 * k)
+    f, r = packed(bases)
+    count = 0
     for run in range(starts.size):
-        out = low[runs[run] : runs[run + 1]]
-        letters = bases[starts[run] :]
-        forward = reverse = np.uint64(0)
-        for i in range(out.size + k - 1):
-            base = np.uint64(letters[i])
-            forward = (forward << two) | base
-            reverse = (reverse >> two) | ((base ^ np.uint64(3)) << top)
-            if i >= k - 1:
-                out[np.uint64(i - k + 1)] = (
-                    min(forward & mask, reverse) if canonical else forward & mask
-                )
+        start, stop = starts[run], starts[run] + runs[run + 1] - runs[run]
+        for first in range(start - start % LANES, stop, LANES):
+            forward, reverse = block_kmers(f, r, first // LANES, k)
+            kmers = min(forward, reverse) if canonical else forward
+            if start <= first and first + LANES <= stop:
+                store(low, count, kmers)
+                count += LANES
+            else:
+                inside = (1 << min(stop - first, LANES)) - (1 << max(start - first, 0))
+                count = append(low, count, inside, kmers)
 
 
 @kernel
@@ -77,7 +77,7 @@ def _pack_long(
     low: np.ndarray,
     high: np.ndarray,
 ) -> None:
-    """`_pack` on two words."""
+    """k-mers of two words, rolled in one base at a time."""
     two, carry, top = np.uint64(2), np.uint64(62), np.uint64(2 * k - 66)
     mask = ~np.uint64(0) >> np.uint64(128 - 2 * k)
     for run in range(starts.size):

@@ -5,22 +5,21 @@ from typing import Self
 
 import numpy as np
 
-from sketchbias.hashing.families import hash_kmers
 from sketchbias.limits import DEFAULTS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import Sketch, minimizer_window, sorted_distinct
+from sketchbias.sketches.base import minimizer_window
 from sketchbias.sketches.minimizer_replicates import replicate_minimizers
 from sketchbias.sketches.reweighting import weigh_all, weights_for
+from sketchbias.sketches.sample import Sample
 from sketchbias.sketches.windows import winnow
 
 
 @dataclass(frozen=True)
-class Minimizer(Sketch):
+class Minimizer(Sample):
     """The least hash of every `w` consecutive k-mers."""
 
     name = "minimizer"
-    is_sample = holds_hashes = True
     w: int = DEFAULTS["w"]
 
     @classmethod
@@ -34,9 +33,8 @@ class Minimizer(Sketch):
     def window(self, k: int) -> int:
         return self.w
 
-    def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        hashes = hash_kmers(kmers.low, kmers.high, kmers.k, family, seed)
-        return sorted_distinct(winnow(hashes, kmers.runs, self.w)[0])
+    def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        return winnow(self.hashes(kmers, family, seed), kmers.runs, self.w)[0]
 
     def overlap(self, a: np.ndarray, b: np.ndarray) -> tuple[float, ...]:
         shared = np.intersect1d(a, b, assume_unique=True)

@@ -1,0 +1,110 @@
+"""Plant one-line faults in a copy of the source, and check that the tests catch each: `make faults`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+# The fault, its module, the right and the wrong text, and the tests that are to catch it.
+FAULTS = [
+    (
+        "a dropped strand",
+        "sequences/kmers.py",
+        "min(forward, reverse) if canonical",
+        "forward if canonical",
+        "sequences/test_kmers.py",
+    ),
+    (
+        "a k-mer across a break",
+        "sequences/kmers.py",
+        "breaks[:-1] - k\n",
+        "breaks[:-1] - k + 1\n",
+        "sequences/test_kmers.py",
+    ),
+    ("a wrong rotation", "hashing/murmur3.py", "_rotate(h1, 27)", "_rotate(h1, 26)", "hashing"),
+    (
+        "a window one too short",
+        "sketches/windows.py",
+        "while span < w:",
+        "while span < w - 1:",
+        "sketches/test_minimizer.py",
+    ),
+    (
+        "a run's last window lost",
+        "sketches/minimizer_replicates.py",
+        "if newest + 1 < stop",
+        "if newest + 2 < stop",
+        "sketches/test_minimizer.py",
+    ),
+    (
+        "a wrong cutoff for the weights",
+        "sketches/reweighting.py",
+        "2**65 // w",
+        "2**64 // w",
+        "sketches/test_minimizer.py",
+    ),
+    (
+        "MinHash on the whole union",
+        "sketches/base.py",
+        "union < limit:",
+        "union <= limit:",
+        "sketches/test_controls.py",
+    ),
+    (
+        "a configuration one cell off",
+        "theory/configurations.py",
+        "left - w <= j < left",
+        "left - w < j < left",
+        "theory/test_configurations.py",
+    ),
+    (
+        "a wrong weight in the paper's sum",
+        "theory/paper.py",
+        '"2121": 4 * w',
+        '"2121": 2 * w',
+        "cli/test_known_answers.py",
+    ),
+    (
+        "a wrong term in the expectation",
+        "theory/exact.py",
+        "- (b_right == 1))",
+        "- (b_right < 2))",
+        "theory/test_configurations.py",
+    ),
+    (
+        "a rank off by one in dist",
+        "distance/overlaps.py",
+        "shared[b] < limit[b]",
+        "shared[b] <= limit[b]",
+        "distance/test_dist.py",
+    ),
+    (
+        "a substitution that can change nothing",
+        "simulate/mutations.py",
+        "rng.integers(1, 4,",
+        "rng.integers(0, 4,",
+        "simulate",
+    ),
+]
+
+
+def is_caught(module, right, wrong, tests):
+    with tempfile.TemporaryDirectory() as folder:
+        path = shutil.copytree(ROOT / "src" / "sketchbias", Path(folder, "sketchbias")) / module
+        assert path.read_text().count(right) == 1, f"{module} no longer has {right!r} once"
+        path.write_text(path.read_text().replace(right, wrong))
+        environment = os.environ | {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": folder}
+        command = [sys.executable, "-m", "pytest", "--exitfirst", "--quiet", f"tests/{tests}"]
+        done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    return done.returncode == 1 and "assert" in done.stdout
+
+
+if __name__ == "__main__":
+    caught = []
+    for fault, *change in FAULTS:
+        caught.append(is_caught(*change))
+        print("caught" if caught[-1] else "MISSED", fault, sep="\t", flush=True)
+    sys.exit(not all(caught))
