@@ -1,4 +1,4 @@
-"""Plant one-line faults in a copy of the source, and check that the tests catch each: `make faults`."""
+"""Plant one-line faults in a copy of the source, and check that the tests catch each."""
 
 import os
 import shutil
