@@ -106,10 +106,9 @@ def _label_log_axis(axis: Axis) -> None:
 
 
 def _legend(canvas: Canvas, all_axes: list[Axes], labels: list[str]) -> None:
-    handles: dict[str, Any] = {}
-    for axes in all_axes:
-        found, names = axes.get_legend_handles_labels()
-        handles |= dict(zip(names, found, strict=True))
+    # Not through get_legend_handles_labels, which hides a file name that starts with "_".
+    artists: list[Any] = [x for axes in all_axes for x in (*axes.lines, *axes.containers)]
+    handles = {artist.get_label(): artist for artist in artists}
     if labels:
         fitting = int(canvas.get_figwidth() / (0.55 + 0.066 * max(map(len, labels))))
         lines = math.ceil(len(labels) / max(fitting, 1))
