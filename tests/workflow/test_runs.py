@@ -27,6 +27,9 @@ def test_a_project_from_init_reruns_only_what_changed(tmp_path):
     after = load(folder / "results/one/pairs.tsv")
     assert after[after.w > 5].reset_index(drop=True).equals(before)
 
+    (folder / "results/two/bias.pdf").unlink()
+    assert rules_run(run(folder, "one", "two")) == ["default", "plot_two", "summarize"]
+
     provenance = json.loads((folder / "results/one/provenance.json").read_text())
     assert (provenance["seed"], provenance["grids"][0]["w"]) == (1, [5, 10, 20])
 

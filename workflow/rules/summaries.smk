@@ -1,7 +1,7 @@
 rule summarize:
     """Check every claim, and write the report."""
     input:
-        [STUDIES.tables(name) + STUDIES.figures(name) for name in STUDIES.files],
+        STUDIES.outputs(),
         expand("results/{study}/provenance.json", study=STUDIES.files),
     output:
         SUMMARIES,

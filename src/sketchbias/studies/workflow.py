@@ -35,8 +35,7 @@ class Workflow:
 
     def overview(self) -> str:
         """Check every study, then plan them all."""
-        outputs = [path for name in self.files for path in self.tables(name) + self.figures(name)]
-        _claim_results([*outputs, *SUMMARIES])
+        _claim_results([*self.outputs(), *SUMMARIES])
         plans = [self.plan(name) for name in self.files]
         pending = [batch for plan in plans for batch in plan.pending]
         hours = sum(batch.seconds for batch in pending) / 3600
@@ -45,6 +44,9 @@ class Workflow:
             f"{sum(len(batch.cells) for batch in pending):,} to compute, "
             f"in {len(pending):,} jobs and about {hours:.2g} core-hours"
         ) + (f"\n{COMPILING}" if pending and is_cold() else "")
+
+    def outputs(self) -> list[str]:
+        return [path for name in self.files for path in self.tables(name) + self.figures(name)]
 
     def tables(self, name: str) -> list[str]:
         study = self.study(name)
