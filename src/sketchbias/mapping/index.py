@@ -1,14 +1,16 @@
 """A reference's minimizers, by position and by hash."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from sketchbias.errors import InputError
 from sketchbias.jit.compile import step
 from sketchbias.jit.lanes import prefetch
 from sketchbias.mapping.minimizers import MINIMIZER, Scheme, minimizers_of
-from sketchbias.mapping.streaming import streamed
+from sketchbias.mapping.streaming import Batch, streamed
 
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # minimizers are small; this odd factor evens them out
 
@@ -26,15 +28,25 @@ class Index(NamedTuple):
     shift: np.uint64
 
 
-def build_index(contigs: Iterable[np.ndarray], scheme: Scheme, threads: int) -> Index:
-    starts, firsts, joined = [0], [0], bytearray()
-    for bases, found in streamed(lambda bases: minimizers_of(bases, scheme), contigs, threads):
-        found["window"] += starts[-1]
-        joined += found.view(np.uint8).data
-        starts.append(starts[-1] + bases.size)
-        firsts.append(firsts[-1] + found.size)
+def build_index(contigs: Iterable[Batch], scheme: Scheme, threads: int) -> tuple[list[str], Index]:
+    """The contigs' names, and their index."""
+
+    def sketch(batch: Batch) -> list[np.ndarray]:
+        return [minimizers_of(batch.bases[a:b], scheme) for a, b in pairwise(batch.bounds)]
+
+    names, starts, firsts, joined = [], [0], [0], bytearray()
+    for batch, sketches in streamed(sketch, contigs, threads):
+        names += batch.names
+        for found, size in zip(sketches, np.diff(batch.bounds).tolist(), strict=True):
+            found["window"] += starts[-1]
+            joined += found.view(np.uint8).data
+            starts.append(starts[-1] + size)
+            firsts.append(firsts[-1] + found.size)
+        if firsts[-1] >= 2**32:
+            raise InputError("the reference has over 4 billion minimizers; use a larger w")
     minimizers = np.frombuffer(joined, MINIMIZER)
-    return Index(minimizers, np.array(starts), np.array(firsts), *_lookup(minimizers["hash"]))
+    lookup = _lookup(minimizers["hash"])
+    return names, Index(minimizers, np.array(starts), np.array(firsts), *lookup)
 
 
 def _lookup(hashes: np.ndarray) -> tuple:

@@ -55,8 +55,7 @@ class Mapper:
         k, w = checked("k", k, MAPPING_LIMITS), checked("w", w, MAPPING_LIMITS)
         scheme = Scheme(k, w, as_mashmap=estimator == "mashmap2")
         self._threads = thread_count(threads)
-        self._contigs: list[str] = []
-        index = build_index(self._named(reference), scheme, self._threads)
+        self._contigs, index = build_index(batches(_records(reference)), scheme, self._threads)
         if not index.minimizers.size:
             raise InputError(
                 f"{_label(reference)}: no minimizer: it has no {k + w - 1} known bases in a row"
@@ -98,11 +97,6 @@ class Mapper:
             ]
             yield mapped, unmapped
             done += len(batch.names)
-
-    def _named(self, reference: Sequences) -> Iterator[np.ndarray]:
-        for name, codes in _records(reference):
-            self._contigs.append(name)
-            yield np.frombuffer(bytearray(codes), np.uint8)
 
 
 def _reads(batch: Batch, numbers: np.ndarray, done: int) -> Columns:

@@ -1,20 +1,19 @@
 """Work on a stream in threads, with only a little of it in memory."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from sketchbias.jit.threads import Result, Task
+from sketchbias.jit.threads import Result, Task, in_order
 
 _BATCH_BASES = 2**21
 _BATCH_READS = 2**13
 
 
 class Batch(NamedTuple):
-    """Read i is bases[bounds[i] : bounds[i + 1]]."""
+    """Sequence i is bases[bounds[i] : bounds[i + 1]]."""
 
     names: list[str]
     bases: np.ndarray
@@ -43,11 +42,5 @@ def streamed(
     if threads == 1:
         yield from ((task, work(task)) for task in tasks)
         return
-    running: deque[tuple[Task, Future[Result]]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for task in tasks:
-            running.append((task, pool.submit(work, task)))
-            while running and (len(running) > threads or running[0][1].done()):
-                oldest, future = running.popleft()
-                yield oldest, future.result()
-        yield from ((task, future.result()) for task, future in running)
+    with ThreadPoolExecutor(threads) as pool:  # a task can be a chromosome, so few may wait
+        yield from in_order(pool, lambda task: (task, work(task)), tasks, threads // 4 + 1)
