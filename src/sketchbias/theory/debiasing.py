@@ -44,7 +44,7 @@ def _lower_limit(fraction: np.ndarray, trials: np.ndarray) -> np.ndarray:
     """Jeffreys' limit, a beta quantile, by Paulson's cube-root approximation."""
     hits, misses = fraction * trials, (1 - fraction) * trials
     # With one hit, or no miss, only Clopper and Pearson's wider limit is safe.
-    share = 0.5 * np.clip(np.minimum(hits - 1, misses), 0, 1)
+    share = np.clip(np.minimum(hits - 1, misses) / 4, 0, 0.5)
     # A rate that gives few hits cannot be refuted by too few, so this tail takes most of the 5 %.
     z = np.where(hits < misses, np.interp(hits, [6, 8], [_Z_FEW, _Z]), _Z)
     a, b = np.maximum(hits + share, 1e-9), misses + 1 - share
