@@ -17,6 +17,7 @@ studies:
   - hashes
   - theorems
   - divergence
+  - mapping
 
 # Seconds of work to put in one job. Empty means a twentieth of the study, from 10 s to 10 minutes.
 job_seconds:

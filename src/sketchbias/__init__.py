@@ -9,10 +9,13 @@ __version__ = "0.1.0"
 _HOMES = {
     "Genome": "sequences.genome",
     "InputError": "errors",
+    "Mapper": "mapping.mapper",
     "compare": "measure.compare",
     "compare_pairs": "measure.compare",
     "dist": "distance.dist",
+    "divergence": "theory.conversion",
     "ecoli": "sequences.reader",
+    "map_reads": "mapping.mapper",
     "read_genome": "sequences.reader",
     "sketch": "distance.build",
 }

@@ -9,11 +9,12 @@ import warnings
 from collections.abc import Sequence
 
 from sketchbias import __version__
-from sketchbias.cli import compare, dist, init, run, sketch
+from sketchbias.cli import compare, dist, divergence, init, map, run, sketch
 from sketchbias.cli.options import Parser
 from sketchbias.errors import InputError
+from sketchbias.startup import skip_idle_sweeps
 
-COMMANDS = (compare, sketch, dist, init, run)
+COMMANDS = (compare, sketch, dist, divergence, map, init, run)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,6 +27,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for command in COMMANDS:
         command.add_to(commands)
     options = vars(parser.parse_args(arguments))
+    if arguments is None:  # this process is the command, and not a program that calls it
+        skip_idle_sweeps()
+        if not options.get("uses_blas"):  # idle BLAS threads spin on the cores that kernels need
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    options.pop("uses_blas", None)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")

@@ -1,8 +1,5 @@
 """sketchbias map"""
 
-import atexit
-import gc
-import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -45,7 +42,6 @@ def run(reference: str, reads: str, output: str = "-", **given: Any) -> None:
     if output != "-" and Path(output).resolve() in (Path(f).resolve() for f in (reference, reads)):
         raise InputError(f"{output}: the output would replace an input")
 
-    _start_quickly()
     from sketchbias.mapping.mapper import Mapper
     from sketchbias.mapping.paf import write_paf
 
@@ -60,10 +56,3 @@ def run(reference: str, reads: str, output: str = "-", **given: Any) -> None:
     print(f"sketchbias: {mapped:,} of {mapped + reasons.total():,} reads mapped", file=sys.stderr)
     for reason, count in reasons.most_common():
         print(f"sketchbias: {count:,} not mapped: {reason}", file=sys.stderr)
-
-
-def _start_quickly() -> None:
-    """A third of a short run would go to sweeping numba's objects, and to idle BLAS threads."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)

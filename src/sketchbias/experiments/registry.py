@@ -10,6 +10,7 @@ EXPERIMENTS = {
     "bias": "bias:Bias",
     "debiasing": "debiasing:Debiasing",
     "genomes": "genomes:Genomes",
+    "mapping": "mapping:ReadMapping",
     "sliding": "sliding:Sliding",
 }
 

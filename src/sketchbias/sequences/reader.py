@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import TextIO
@@ -14,7 +13,7 @@ from sketchbias.sequences.genome import Genome
 
 FilePath = str | os.PathLike[str]
 ECOLI = Path(__file__).parent / "data" / "ecoli_k12_mg1655.fasta.gz"
-_BLOCK = 2**14
+_BLOCK = 2**16
 
 
 def ecoli() -> Genome:
@@ -100,12 +99,15 @@ def _parse(text: TextIO) -> Iterator[tuple[str, str]]:
 
 
 def _long_lines(text: TextIO) -> Iterator[str]:
-    """FASTA lines, with those far from a header joined: Biopython's time goes by the line."""
+    """FASTA lines, with those between headers joined: Biopython's time goes by the line."""
     while block := text.read(_BLOCK) + text.readline():
-        if ">" in block:
-            yield from StringIO(block)
-        else:
-            yield block.replace("\n", "") + "\n"
+        done = 0
+        while (mark := block.find(">", done)) >= 0:
+            start = block.rfind("\n", 0, mark) + 1
+            yield block[done:start].replace("\n", "") or "\n"
+            done = block.find("\n", mark) + 1 or len(block)
+            yield block[start:done]
+        yield block[done:].replace("\n", "") or "\n"
 
 
 def _closed(lines: Iterator[str]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from sketchbias.config.workflow import Config, read_study
 from sketchbias.digests import source_digest, value_digest
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import COMPILING, is_cold
+from sketchbias.startup import skip_idle_sweeps
 from sketchbias.studies.parquet import is_large
 from sketchbias.studies.plan import Batch, Plan, plan
 
@@ -96,6 +97,7 @@ def code_digest(*packages: str) -> str:
 @contextmanager
 def logged(path: str) -> Iterator[None]:
     """Run a job with its warnings, its error and its duration in a log file."""
+    skip_idle_sweeps()
     start = time.perf_counter()
     with Path(path).open("w", encoding="utf-8") as log, redirect_stderr(log):
         try:
