@@ -1,0 +1,1 @@
+"""Similarity search against its theory. `pairs` is the number of independent draws."""

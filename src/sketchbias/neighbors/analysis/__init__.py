@@ -1,0 +1,1 @@
+"""What neighbours reveal about a data set: its clusters and its outliers."""

@@ -1,0 +1,1 @@
+"""Hash tables, and the index from each k-mer to its positions."""

@@ -1,0 +1,1 @@
+"""Tables and sequence files as items to search."""

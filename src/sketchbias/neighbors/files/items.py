@@ -1,0 +1,71 @@
+"""A file as the items that a metric needs: a table's rows, or a sequence file's records."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, NamedTuple
+
+from sketchbias.errors import InputError
+from sketchbias.limits import DEFAULTS
+from sketchbias.neighbors.files.table import is_npy, parse_table, read_table
+from sketchbias.neighbors.sets import Sets
+from sketchbias.sequences.reader import FilePath, label, opened, records_in
+
+_ON_SEQUENCES = ("jaccard", "hamming", "edit")
+_SEQUENCE_STARTS = (">", "@", "LOCUS   ", "ID   ")
+
+
+class Items(NamedTuple):
+    data: Any
+    names: list[str] | None
+    columns: list[str] | None
+    are_sequences: bool
+
+
+def read_items(
+    path: FilePath,
+    metric: str,
+    k: int = DEFAULTS["k"],
+    canonical: bool = True,
+    header: bool | None = None,
+    ids: bool | None = None,
+) -> Items:
+    if is_npy(path):
+        return Items(*read_table(path), False)
+    with opened(path) as text:  # once, since it may be a pipe
+        first, lines = _peek(text)
+        if not first.startswith(_SEQUENCE_STARTS) or first.startswith("ID   ") and ";" not in first:
+            ids = bool(ids) if metric == "path" else ids  # nodes are numbers too
+            return Items(*parse_table(lines, label(path), header, ids), False)
+        if metric not in _ON_SEQUENCES:
+            raise InputError(f"sequences need one of the metrics {', '.join(_ON_SEQUENCES)}")
+        names, sequences = zip(*records_in(lines), strict=True)
+    if metric != "jaccard":
+        return Items(["".join(s.upper().split()) for s in sequences], list(names), None, True)
+    sets = Sets.of_kmers(sequences, k, canonical, label(path))
+    if not sets.tokens.size:
+        raise InputError(f"{label(path)}: no record has a k-mer of {k} bases; lower -k")
+    return Items(sets, list(names), None, True)
+
+
+def aligned_with(data: Items, queries: Items, name: str) -> Any:
+    """The queries, with their columns in the order of the data's."""
+    if data.are_sequences != queries.are_sequences:
+        raise InputError(f"{name}: the data and the queries must both be sequences, or both tables")
+    if not (data.columns and queries.columns) or data.columns == queries.columns:
+        return queries.data
+    if sorted(set(data.columns)) != sorted(queries.columns):
+        raise InputError(
+            f"{name}: its columns ({', '.join(queries.columns[:8])}) are not the data's "
+            f"({', '.join(data.columns[:8])})"
+        )
+    return queries.data[:, [queries.columns.index(column) for column in data.columns]]
+
+
+def _peek(text: Iterable[str]) -> tuple[str, Iterable[str]]:
+    """The first line that is not blank, and all lines."""
+    seen = [""]
+    for line in text:
+        seen.append(line)
+        if line.strip():
+            break
+    return seen[-1].lstrip(), chain(seen[1:], text)

@@ -1,0 +1,1 @@
+"""Locality-sensitive hashing: families, the tables that amplify them, and their tuning."""

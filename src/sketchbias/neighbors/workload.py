@@ -1,0 +1,48 @@
+"""A search to be done, and the samples of it from which each method's cost is predicted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchbias.neighbors.results import UNLIMITED, Goal
+from sketchbias.neighbors.spaces.base import Items, Space
+from sketchbias.seeds import stream
+
+_QUERIES = 48
+_PAIRS = 50_000
+_NANOSECONDS = 2e7  # for the sample of distances
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    space: Space
+    queries: Items
+    own: np.ndarray  # the item that each query is, or NOBODY
+    goal: Goal
+    count: int  # the queries that an index will serve in all
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Some of the queries."""
+        affordable = int(np.clip(_NANOSECONDS / self.space.pair_nanoseconds, 4, _QUERIES))
+        size = min(len(self.own), affordable)
+        return stream(0, "sample queries").choice(len(self.own), size, replace=False)
+
+    @cached_property
+    def reach(self) -> np.ndarray:
+        """How far each of those must look."""
+        if self.goal.top == UNLIMITED:
+            return np.full(self.rows.size, self.goal.radius)
+        found = self.space.scan(self.queries[self.rows], self.own[self.rows], self.goal)
+        return self.goal.reach(found, self.rows.size)
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """From those to random items, sorted."""
+        pairs = min(_PAIRS, _NANOSECONDS / self.space.pair_nanoseconds)
+        each = min(int(pairs / self.rows.size) + 1, len(self.space))
+        items = stream(0, "sample items").integers(len(self.space), size=self.rows.size * each)
+        candidates = np.arange(self.rows.size + 1) * each, items
+        distances = self.space.distances(self.queries[self.rows], candidates)
+        return np.sort(np.where(np.isnan(distances), np.inf, distances))
