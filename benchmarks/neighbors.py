@@ -15,9 +15,8 @@ HASHES, BANDS = 128, 16
 
 
 def measurements():
-    from threadpoolctl import threadpool_limits
-
     import faiss  # noqa: F401  (loaded first, so that the limit covers its threads)
+    from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):
         yield from radius_search()
@@ -25,6 +24,7 @@ def measurements():
         yield from nearest_ten()
         yield from minhash(sets=20_000, tokens=100)
         yield from minhash(sets=4_000, tokens=1_000)
+        yield from minhash(sets=400, tokens=10_000)
         yield from kmer_lookups()
     yield from commands()
 

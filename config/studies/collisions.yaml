@@ -6,12 +6,12 @@ description: >-
 experiment: collisions
 
 grid:
-  pairs: 100
+  pairs: 60
 
 parts:
   one hash: {separation: {from: 0.05, to: 0.95, step: 0.05}, indexes: 500}
   amplified: {separation: {from: 0.05, to: 0.95, step: 0.05}, rows: 5, tables: 20, indexes: 50}
-  variance: {separation: 0.5, indexes: 128, pairs: 1000}
+  variance: {separation: 0.5, indexes: 128, pairs: 600}
 
 figures:
   - name: laws

@@ -7,17 +7,20 @@ experiment: molecules
 
 grid:
   pool: [full, reduced]
-  pairs: 12
+  pairs: 8
 
 parts:
-  unscaled: {scaling: unscaled, radius: [0.0002, 0.0005, 0.001, 0.003, 0.01]}
-  standardized: {scaling: standardized, radius: [0.02, 0.03, 0.05, 0.07, 0.1]}
+  unscaled: {scaling: unscaled, radius: [0.0002, 0.0003, 0.0005, 0.001, 0.01]}
+  standardized: {scaling: standardized, radius: [0.02, 0.03, 0.04, 0.06]}
 
 figures:
   - name: accuracy
     caption: The share of the scan's neighbours that LSH finds.
     x: radius
     log: x
+    views: &scalings
+      - {where: {part: unscaled}, title: Unscaled}
+      - {where: {part: standardized}, title: Standardized}
     y_label: Share of true neighbours found
     series: [{y: found, by: pool}]
   - name: work
@@ -26,10 +29,11 @@ figures:
       radius. LSH saves work only while the radius is selective.
     x: radius
     log: [x, y]
+    views: *scalings
     y_label: Share of the molecules
     series:
       - {y: checked, label: Checked, by: pool}
-      - {y: within, label: Within the radius, by: pool, style: dashed}
+      - {y: within, label: Within the radius, by: pool, style: control}
   - name: speed
     caption: >-
       Query time of exact 200-NN, the paper's rival, and of the exact radius scan, each over that of
@@ -37,15 +41,16 @@ figures:
     where: {pool: full}
     x: radius
     log: [x, y]
+    views: *scalings
     y_label: Speed-up of LSH
     series:
       - {y: knn_speedup, label: Over exact 200-NN}
       - {y: speedup, label: Over the radius scan}
 
 claims:
-  - text: LSH finds at least 94 % of the true neighbours, at every radius
+  - text: LSH finds more than 94 % of the true neighbours, at every radius
     measured: found
-    relation: at_least
+    relation: above
     expected: 0.94
     paper: never below 94 %
   - text: Over all radii, it finds more than the 95 % that was asked for

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from naive import neighbors as naive
+
 from sketchbias.neighbors import read_table
 
 ROWS = [[5.1, 3.5, -1.25], [4.9, 3.0, 1.5], [7.0, 3.25, 4.75], [6.5, 3.2, 4.5]]
@@ -69,7 +69,7 @@ def test_tables_as_people_save_them(command, content):
         ("1,2\n3,4\n5,six\n", "'six' is not a plain number"),
         ("x,y\n1,5%\n2,6%\n", "'5%' is not a plain number"),
         ("x,y\n1,5 kg\n2,6 kg\n", "'5 kg' is not a plain number"),
-        ("1,2\n3,4,5\n6,7\n", "line 2 has 3 fields"),
+        ("1,2\n3,4,5\n6,7\n", "line 2 has 3"),
         ("1,2,3\n4,5,6\n7,8\n", "line 3 has 2"),
         ("My data\nx,y,z\n1,2,3\n", "titles"),
         ("1,2.x\n3,4\n", "--header"),

@@ -70,16 +70,22 @@ def signature(tokens, seed, multipliers):
         x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
         return x ^ x >> 31
 
+    def remix(x):
+        x = (x ^ x >> 16) * 0x85EBCA6B % 2**32
+        x = (x ^ x >> 13) * 0xC2B2AE35 % 2**32
+        return x ^ x >> 16
+
     def at_least(darts):
-        return sum(1 / math.factorial(i) for i in range(darts, 30))
+        return sum(0.35**i / math.factorial(i) for i in range(darts, 30))
 
     least = [2**32 - 1] * len(multipliers)
     for token in tokens:
-        value, darts = mix(token), 0
+        (luck, dart), thrown = divmod(mix(token), 2**32), 0
         for entry, multiplier in enumerate(multipliers):
-            least[entry] = min(least[entry], 2**31 + value * multiplier % 2**32 // 2)
-        while value / 2**64 <= at_least(darts + 1) / at_least(darts):
-            entry = value % 2**32 * len(least) // 2**32
-            least[entry] = min(least[entry], value // 2**24 % 2**31)
-            value, darts = mix(value), darts + 1
+            least[entry] = min(least[entry], 2**31 + dart * multiplier % 2**32 // 2)
+        while luck / 2**32 <= at_least(thrown + 1) / at_least(thrown):
+            entry = dart * len(least) // 2**32
+            least[entry] = min(least[entry], dart // 2)
+            luck, thrown = remix(dart), thrown + 1
+            dart = luck * 0x9E3779B1 % 2**32
     return least

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from naive import neighbors as naive
+
 from sketchbias.config.workflow import BUNDLE, read_study
 from sketchbias.experiments.base import Context
 from sketchbias.experiments.neighbors.iris import PUBLISHED, Iris

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from naive import neighbors as naive
+
 from sketchbias import InputError, ecoli
 from sketchbias.neighbors import CuckooTable, KmerIndex, SortedKmerIndex, UniversalHash
 from sketchbias.neighbors.exact_match.cuckoo import THRESHOLDS

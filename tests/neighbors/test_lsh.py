@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from naive import neighbors as naive
+
 from sketchbias.experiments.neighbors.collisions import PAIRS, Collisions
 from sketchbias.neighbors import (
     Buckets,
@@ -91,6 +91,12 @@ def test_the_recall_is_met_with_no_false_neighbour_and_few_checks(metric, recall
     fifth = search(data, metric=metric, top=5).distance[4::5]
     assert found.query.size == 5 * len(data)
     assert np.mean(found.distance <= fifth[found.query]) >= recall
+
+
+def test_the_recall_is_met_by_every_index_when_all_pairs_stand_or_fall_together():
+    data = np.repeat([[0.0], [1.0]], 20, axis=0)  # the S-curve alone would fail 1 seed in 10
+    settings = {"metric": "euclidean", "radius": 1, "method": "lsh", "recall": 0.7}
+    assert {search(data, seed=seed, **settings).query.size for seed in range(40)} == {40 * 39}
 
 
 def test_a_query_far_from_everything_is_scanned():

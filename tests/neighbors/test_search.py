@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from naive import kmers as naive_kmers
 from naive import neighbors as naive
+
 from sketchbias import InputError
 from sketchbias.neighbors import Index, Sets, search
 from sketchbias.neighbors.kdtree import KDTree

@@ -88,7 +88,7 @@ def run(
 
 
 def _rows(found: Any, query_names: Any, neighbor_names: Any) -> Iterator[dict[str, Any]]:
-    for query, neighbor, distance in zip(*map(memoryview, found), strict=True):
+    for query, neighbor, distance in zip(*(column.data for column in found), strict=True):
         yield {
             "query": query,
             "neighbor": neighbor,

@@ -123,7 +123,7 @@ class Index:
         if self.method == "kdtree":
             return self._tree.search
         if self.method == "lsh" and design:
-            self.lsh = LSH(self.space, design, self.recall, self.seed, self.threads)
+            self.lsh = LSH(work, design, self.recall, self.seed, self.threads)
             return self.lsh.search
         self.space.warm_up()
         return self.space.scan
@@ -174,9 +174,9 @@ def _least_pairs(work: Workload) -> float:
     most = work.own.size * min(work.goal.top, len(work.space))
     if most <= MOST_PAIRS or math.isinf(work.goal.radius):
         return most
-    within = np.searchsorted(work.distances, work.goal.radius, "right")
+    within = int(np.searchsorted(work.distances, work.goal.radius, "right"))
     share = max(within - 5, 0) / work.distances.size / 2
-    return min(most, float(share) * work.own.size * len(work.space))
+    return min(most, share * work.own.size * len(work.space))
 
 
 def _check_size(pairs: float) -> None:

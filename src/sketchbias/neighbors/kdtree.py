@@ -30,7 +30,7 @@ class KDTree:
         return importing + len(space) * math.log2(len(space) + 1) * (12 + 1.0 * space.dimensions)
 
     def query_nanoseconds(self, queries: np.ndarray, reach: np.ndarray) -> float:
-        return 1500 + float(self.examined(queries, reach).mean()) * (8 + 0.6 * queries.shape[1])
+        return 1500 + float(self.examined(queries, reach).mean()) * (10 + 1.2 * queries.shape[1])
 
     def search(self, queries: np.ndarray, own: np.ndarray, goal: Goal) -> Neighbors:
         space = self.space

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchbias.jit.compile import kernel, step
+from sketchbias.jit.inner import inner
 
 Candidates = tuple[np.ndarray, np.ndarray]  # query q has items[starts[q] : starts[q + 1]]
 EVERY_ITEM = np.empty(0, np.int64)  # in place of `items`: each query has all of them, in order
@@ -112,7 +113,7 @@ def _select(
     return count
 
 
-@step
+@inner
 def replace_worst(keys: np.ndarray, labels: np.ndarray, size: int, key: float, label: int) -> None:
     """In a max-heap of (key, label) pairs, put a new pair in place of the greatest."""
     parent, child = 0, 1

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchbias.neighbors.results import UNLIMITED, Goal
+from sketchbias.neighbors.results import UNLIMITED, Goal, Neighbors
 from sketchbias.neighbors.spaces.base import Items, Space
 from sketchbias.seeds import stream
 
@@ -30,12 +30,16 @@ class Workload:
         return stream(0, "sample queries").choice(len(self.own), size, replace=False)
 
     @cached_property
+    def truth(self) -> Neighbors:
+        """The neighbours of those, by a scan."""
+        return self.space.scan(self.queries[self.rows], self.own[self.rows], self.goal)
+
+    @cached_property
     def reach(self) -> np.ndarray:
         """How far each of those must look."""
         if self.goal.top == UNLIMITED:
             return np.full(self.rows.size, self.goal.radius)
-        found = self.space.scan(self.queries[self.rows], self.own[self.rows], self.goal)
-        return self.goal.reach(found, self.rows.size)
+        return self.goal.reach(self.truth, self.rows.size)
 
     @cached_property
     def distances(self) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from timeit import repeat
+from timeit import timeit
 from typing import Annotated
 
 import numpy as np
@@ -14,7 +14,7 @@ from sketchbias.experiments.grid import Cell
 from sketchbias.experiments.neighbors.base import Shares, Trials, seed_from
 from sketchbias.experiments.neighbors.molecules import Pools, Scalings, descriptors
 from sketchbias.neighbors.analysis.outliers import diameter
-from sketchbias.neighbors.index import Index, search
+from sketchbias.neighbors.index import Index
 from sketchbias.neighbors.spaces.registry import space_of
 from sketchbias.tables import Row
 
@@ -46,13 +46,14 @@ class RadiusSearch(Trials):
     needs = ("rdkit",)
 
     def cost(self, cell: Cell) -> Cost:
-        return Cost(1, 0.04 * cell["pairs"], 300)
+        return Cost(1, 0.1 * cell["pairs"], 300)
 
     def trial(self, cells: Sequence[Cell], rng: np.random.Generator) -> Iterator[Row]:
         # The queries are held out, since a molecule would always find itself.
         queries, data = np.split(rng.permutation(descriptors(**self.draw(cells[0]))), [_QUERIES])
         seed, widest = seed_from(rng), _diameter(**self.draw(cells[0]))
         nearest = Index(data, metric="euclidean", top=_RIVAL_TOP, method="exact", threads=1)
+        nearest.search(queries[:1])
         knn_seconds = _seconds(nearest, queries)
         for cell in cells:
             settings = {"metric": "euclidean", "radius": cell["radius"] * widest, "threads": 1}
@@ -61,12 +62,12 @@ class RadiusSearch(Trials):
                 data,
                 method="lsh",
                 recall=cell["recall"],
-                expected_queries=100 * len(data),  # tuned for query time, as in the paper
+                expected_queries=10 * len(data),  # tuned for query time, as in the paper
                 seed=seed,
                 **settings,
             )
             exact, found = scan.search(queries), index.search(queries)
-            assert index.lsh
+            assert index.lsh, "wide enough intervals serve any radius"
             seconds, pairs = _seconds(index, queries), len(queries) * len(data)
             yield {
                 "rows": index.lsh.design.rows,
@@ -81,7 +82,8 @@ class RadiusSearch(Trials):
 
 
 def _seconds(index: Index, queries: np.ndarray) -> float:
-    return min(repeat(lambda: index.search(queries), number=1, repeat=2))
+    """Of an index that has been built by an earlier search."""
+    return timeit(lambda: index.search(queries), number=1)
 
 
 @cache

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from sketchbias.errors import InputError
 from sketchbias.hashing.splitmix64 import splitmix64
-from sketchbias.jit.compile import kernel, step
+from sketchbias.jit.compile import kernel
+from sketchbias.jit.inner import inner
 from sketchbias.jit.lanes import LANES, load, prefetch, scratch_rows, splat, store
 from sketchbias.limits import checked
 from sketchbias.seeds import hash_seeds
@@ -47,7 +48,7 @@ class CuckooTable:
         return len(self) / self.slots
 
     def __len__(self) -> int:
-        return np.count_nonzero(self._cells[1::2] != ABSENT)
+        return int(np.count_nonzero(self._cells[1::2] != ABSENT))
 
     def items(self) -> tuple[np.ndarray, np.ndarray]:
         """All keys, and their values."""
@@ -98,7 +99,7 @@ def _words(keys: ArrayLike) -> np.ndarray:
     return np.require(words.ravel(), np.int64, ["C", "W"])
 
 
-@step
+@inner
 def _locate(
     cells: np.ndarray, seeds: np.ndarray, size: int, key: int, homes: np.ndarray, row: int
 ) -> None:
@@ -107,7 +108,7 @@ def _locate(
     store(homes, row, ((hashes >> 32) * (cells.size // (2 * size)) >> 32) * (2 * size))
 
 
-@step
+@inner
 def _fetch(
     cells: np.ndarray, seeds: np.ndarray, h: int, size: int, keys: np.ndarray, homes: np.ndarray
 ) -> None:
@@ -152,7 +153,7 @@ def _fill(
         row = i % _AHEAD * LANES
         if row == 0:
             _fetch(cells, seeds, h, size, keys[i : i + _AHEAD], homes)
-        previous, evictions = -1, 0
+        previous, evictions = np.int64(-1), 0
         while True:
             cell = _free_cell(cells, homes[row : row + h], size, keys[i])
             if cell >= 0:
@@ -165,7 +166,7 @@ def _fill(
             if np.int64(homes[row + choice]) == previous:  # going back would undo the last step
                 choice = (choice + 1) % h
             previous = np.int64(homes[row + choice])
-            cell = previous + 2 * ((chance >> 32 & 0xFFFF) * size >> 16)
+            cell = int(previous + 2 * ((chance >> 32 & 0xFFFF) * size >> 16))
             keys[i], cells[cell] = cells[cell], keys[i]
             values[i], cells[cell + 1] = cells[cell + 1], values[i]
             _locate(cells, seeds, size, keys[i], homes, row)
@@ -173,7 +174,7 @@ def _fill(
     return keys.size
 
 
-@step
+@inner
 def _free_cell(cells: np.ndarray, homes: np.ndarray, size: int, key: int) -> int:
     """Where the key is or can go, else -1. No slot is ever freed, so it is not after a free one."""
     for home in homes:

@@ -1,5 +1,6 @@
 """A file as the items that a metric needs: a table's rows, or a sequence file's records."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from sketchbias.neighbors.sets import Sets
 from sketchbias.sequences.reader import FilePath, label, opened, records_in
 
 _ON_SEQUENCES = ("jaccard", "hamming", "edit")
-_SEQUENCE_STARTS = (">", "@", "LOCUS   ", "ID   ")
+_starts_sequences = re.compile(r"[>@]|LOCUS   |ID   .*;").match
 
 
 class Items(NamedTuple):
@@ -33,7 +34,7 @@ def read_items(
         return Items(*read_table(path), False)
     with opened(path) as text:  # once, since it may be a pipe
         first, lines = _peek(text)
-        if not first.startswith(_SEQUENCE_STARTS) or first.startswith("ID   ") and ";" not in first:
+        if not _starts_sequences(first):
             ids = bool(ids) if metric == "path" else ids  # nodes are numbers too
             return Items(*parse_table(lines, label(path), header, ids), False)
         if metric not in _ON_SEQUENCES:

@@ -55,7 +55,8 @@ def parse_table(text: Iterable[str], name: str, header: bool | None, ids: bool |
     values, names = _read_values(body, layout, is_comma_decimal=delimiter == ";")
     if ids is None and not layout.has_ids and _counts_rows(values):
         raise InputError(
-            "the first column counts the rows; give --ids if it names them, or --no-ids if it is data"
+            "the first column counts the rows; "
+            "give --ids if it names them, or --no-ids if it is data"
         )
     titles = [layout.titles[i] for i in layout.columns]
     return Table(values, names if layout.has_ids else None, titles if layout.has_header else None)

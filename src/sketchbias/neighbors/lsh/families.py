@@ -60,7 +60,7 @@ class Hyperplanes(Family):
         return lambda points: (points @ normals > 0).astype(np.uint32)
 
     def nanoseconds(self, count: np.ndarray) -> np.ndarray:
-        return (0.6 + 0.02 * self.dimensions) * count
+        return (1 + 0.04 * self.dimensions) * count
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class PStable(Family):
         return lambda points: _intervals(points @ directions, offsets)
 
     def nanoseconds(self, count: np.ndarray) -> np.ndarray:
-        return (0.6 + 0.02 * self.dimensions) * count
+        return (1 + 0.04 * self.dimensions) * count
 
 
 @kernel

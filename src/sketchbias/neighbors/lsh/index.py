@@ -4,24 +4,27 @@ import numpy as np
 
 from sketchbias.jit.threads import in_threads
 from sketchbias.neighbors.lsh.buckets import Buckets
-from sketchbias.neighbors.lsh.tuning import Design
+from sketchbias.neighbors.lsh.families import Hasher
+from sketchbias.neighbors.lsh.tuning import Design, cautious
 from sketchbias.neighbors.results import Candidates, Goal, Neighbors
-from sketchbias.neighbors.spaces.base import Items, Space, slices
+from sketchbias.neighbors.spaces.base import Items, slices
+from sketchbias.neighbors.workload import Workload
 from sketchbias.seeds import stream
 
 _HASHES = 2**17  # computed at a time, so that they stay in the cache
+_DRAWS = 8
+_TRIAL_PAIRS = 500
 
 
 class LSH:
     def __init__(
-        self, space: Space, design: Design, recall: float, seed: int, threads: int = 1
+        self, work: Workload, design: Design, recall: float, seed: int, threads: int = 1
     ) -> None:
-        self.space, self.design, self.recall = space, design, recall
-        count = design.rows * design.tables
-        self.hasher = design.family.draw(count, stream(seed, "lsh"))
+        self.space, self.design, self.recall = work.space, design, recall
         self.buckets = Buckets(design.rows, design.tables)
-        blocks = slices(len(space), max(min(_HASHES // count, len(space) // threads), 1))
-        keys = in_threads(lambda rows: self._keys(space.items[rows]), blocks, threads)
+        self.hasher = self._draw(work, stream(seed, "lsh"))
+        blocks = slices(len(self.space), _HASHES // (design.rows * design.tables) + 1)
+        keys = in_threads(lambda rows: self._keys(self.space.items[rows]), blocks, threads)
         self.buckets.fill(keys, threads)
 
     def candidates(self, queries: Items) -> Candidates:
@@ -37,3 +40,24 @@ class LSH:
 
     def _keys(self, items: Items) -> np.ndarray:
         return self.buckets.keys(self.hasher(items))
+
+    def _draw(self, work: Workload, rng: np.random.Generator) -> Hasher:
+        """Where the data has few directions, one unlucky draw misses many neighbours at once.
+        So draws are tried on true neighbours, unless finding some costs more than the index."""
+        design = self.design
+        draws = (design.family.draw(design.rows * design.tables, rng) for _ in range(_DRAWS))
+        if self.space.scan_nanoseconds(work.rows.size) > 2 * design.nanoseconds + 1e8:
+            return next(draws)
+        pairs = work.truth.take(design.covers(work.truth.distance, self.recall))
+        pairs = pairs.take(rng.permutation(pairs.query.size)[:_TRIAL_PAIRS])
+        if not pairs.query.size:
+            return next(draws)
+        rows, which = np.unique(pairs.neighbor, return_inverse=True)
+        sides = (work.queries[work.rows], pairs.query), (self.space.items[rows], which)
+        tried = {}
+        for hasher in draws:
+            a, b = (self.buckets.keys(hasher(items))[:, order] for items, order in sides)
+            tried[share := (a == b).any(axis=0).mean()] = hasher
+            if share >= cautious(self.recall):
+                break
+        return tried[max(tried)]

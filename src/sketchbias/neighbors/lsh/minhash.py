@@ -1,6 +1,6 @@
 """MinHash signatures (Broder, 1997): for each of many hash functions, a set's least hash.
 
-Trying every function on every token is slow for large sets. Here each token throws a Poisson(1)
+Trying every function on every token is slow for large sets. Here each token throws a Poisson
 number of darts, each with a random value, at random entries of the signature, and any dart beats
 any ordinary hash. Only entries that no dart hit need ordinary hashes, and large sets have none.
 A Poisson count makes the entries independent, so the laws of plain MinHash hold unchanged.
@@ -14,15 +14,18 @@ from numpy.typing import ArrayLike
 
 from sketchbias.hashing.splitmix64 import splitmix64
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, append, load, load_part, splat, store
+from sketchbias.jit.inner import inner
+from sketchbias.jit.lanes import LANES, load, load_part, prefetch, splat, store
+from sketchbias.jit.narrow import narrow, pack
 from sketchbias.neighbors.lsh.families import Family, Hasher
 from sketchbias.neighbors.sets import Sets
 
-_TAILS = np.cumsum([1 / math.factorial(darts) for darts in range(16, -1, -1)])[::-1]
-# A token that has thrown i darts throws another if its next hash is at most _AGAIN[i].
-_AGAIN = np.append(_TAILS[1:] / _TAILS[:-1] * 2.0**64, 0).astype(np.uint64)
+_DARTS = 0.35  # for each token, on average
+_TAILS = np.cumsum([_DARTS**n / math.factorial(n) for n in range(12, -1, -1)])[::-1]
+# A token that has thrown i darts throws another if its next 32-bit hash is at most _AGAIN[i].
+_AGAIN = np.append(_TAILS[1:] / _TAILS[:-1] * 2**32, 0).astype(np.uint32)
+_AHEAD = 512  # tokens that are fetched from memory early
 _UNHIT = 2**32 - 1
-_DART = 2**31 - 1  # the greatest value of a dart; ordinary hashes lie above
 
 
 @dataclass(frozen=True)
@@ -40,15 +43,15 @@ class MinHashes(Family):
 
         def signatures(sets: Sets) -> np.ndarray:
             result = np.empty((len(sets), count), np.uint32)
-            room = np.empty((2, sets.sizes.max(initial=0) + LANES), np.uint64)
-            _sign(sets.tokens, sets.starts, seed, multipliers, _AGAIN, *room, result)
+            hashes, darts = np.empty((2, sets.sizes.max(initial=0) + LANES), np.uint32)
+            _sign(sets.tokens, sets.starts, seed, multipliers, _AGAIN, hashes, darts, result)
             return result
 
         return signatures
 
     def nanoseconds(self, count: np.ndarray) -> np.ndarray:
-        unhit = np.minimum(LANES * np.exp(-self.tokens / count), 1)
-        return self.tokens * (0.8 + 0.012 * count * unhit) + 0.3 * count
+        unhit = count * np.exp(-_DARTS * self.tokens / count)
+        return self.tokens * (0.6 + 0.01 * unhit) + count
 
 
 @kernel
@@ -64,52 +67,72 @@ def _sign(
 ) -> None:
     count = signatures.shape[1]
     least = np.zeros(multipliers.size, np.uint32)
+    entries = np.arange(multipliers.size).astype(np.uint32)
+    unhit, factors = (
+        np.zeros(least.size + LANES, np.uint32),
+        np.zeros(least.size + LANES, np.uint32),
+    )
     for row in range(len(signatures)):
         for j in range(count):
             least[j] = _UNHIT
-        size = starts[row + 1] - starts[row]
-        flying = 0
+        first, size = starts[row], starts[row + 1] - starts[row]
+        flying, chance = 0, np.uint64(again[0]) << np.uint64(32)
         for i in range(0, size, LANES):
-            inside = (1 << min(size - i, LANES)) - 1
-            values = splitmix64(load_part(tokens, starts[row] + i, inside), splat(seed))
-            store(hashes, i, values)
-            flying = append(darts, flying, (values <= again[0]) & inside, values)
-        thrown = 0
-        while flying:
-            thrown += 1
-            flying = _throw(darts, flying, seed, again[thrown], least, count)
-        if size:
-            _hash_unhit(hashes, size, multipliers, least)
+            prefetch(tokens, first + i + _AHEAD)
+            prefetch(tokens, first + i + _AHEAD + LANES // 2)
+            inside = _first_lanes(size - i)
+            values = splitmix64(load_part(tokens, first + i, inside), splat(seed))
+            store(hashes, i, narrow(values))
+            flying = pack(darts, flying, (values <= chance) & inside, narrow(values))
+        for thrown in range(1, again.size):
+            if not flying:
+                break
+            flying = _throw(darts, flying, again[thrown], least, count)
+        missed = 0
+        for j in range(0, least.size if size else 0, LANES):
+            is_unhit = load(least, j) == _UNHIT
+            pack(unhit, missed, is_unhit, load(entries, j))
+            missed = pack(factors, missed, is_unhit, load(multipliers, j))
+        _least_products(hashes, size, factors, missed)
+        for j in range(missed):
+            least[unhit[j]] = factors[j]
         for j in range(count):
             signatures[row, j] = least[j]
 
 
-@step
-def _throw(
-    darts: np.ndarray, flying: int, seed: np.uint64, again: np.uint64, least: np.ndarray, count: int
-) -> int:
+@inner
+def _throw(darts: np.ndarray, flying: int, again: np.uint32, least: np.ndarray, count: int) -> int:
     """Land each dart, then replace the darts by those of the tokens that throw again."""
     for i in range(flying):
-        dart = darts[i]
-        entry = (dart & np.uint64(2**32 - 1)) * np.uint64(count) >> np.uint64(32)
-        least[entry] = min(least[entry], np.uint32(dart >> np.uint64(24) & np.uint64(_DART)))
+        entry = np.uint64(darts[i]) * np.uint64(count) >> np.uint64(32)
+        least[entry] = min(least[entry], np.uint32(darts[i] >> 1))
     kept = 0
     for i in range(0, flying, LANES):
-        values = splitmix64(load(darts, i), splat(seed))
-        kept = append(darts, kept, (values <= again) & ((1 << min(flying - i, LANES)) - 1), values)
+        x = load(darts, i)
+        x = (x ^ x >> 16) * 0x85EBCA6B  # MurmurHash3's 32-bit finalizer
+        x = (x ^ x >> 13) * 0xC2B2AE35
+        x ^= x >> 16
+        # The last factor spreads the survivors, which are all small, over the whole range.
+        kept = pack(darts, kept, (x <= again) & _first_lanes(flying - i), x * 0x9E3779B1)
     return kept
 
 
-@step
-def _hash_unhit(hashes: np.ndarray, size: int, multipliers: np.ndarray, least: np.ndarray) -> None:
-    """Tokens are well mixed by now, so one multiplication makes each further hash function."""
+@inner
+def _least_products(hashes: np.ndarray, size: int, factors: np.ndarray, count: int) -> None:
+    """Replace each factor by its least product with a token's hash, lifted above all darts."""
     for i in range(size, size + 3):  # a repeated token changes nothing, and four go at a time
         hashes[i] = hashes[0]
-    for j in range(0, least.size, LANES):
-        if load(least, j) == _UNHIT:
-            factors, low = load(multipliers, j), load(least, j) | _UNHIT
-            for i in range(0, size, 4):
-                four = hashes[i:]
-                first = min(factors * four[0], factors * four[1])
-                low = min(low, min(first, min(factors * four[2], factors * four[3])))
-            store(least, j, min(load(least, j), low >> 1 | _DART + 1))
+    for j in range(0, count, LANES):
+        lanes = load(factors, j)
+        low = lanes | _UNHIT
+        for i in range(0, size, 4):
+            at = np.uint64(i)
+            a, b = hashes[at], hashes[at + np.uint64(1)]
+            c, d = hashes[at + np.uint64(2)], hashes[at + np.uint64(3)]
+            low = min(low, min(min(lanes * a, lanes * b), min(lanes * c, lanes * d)))
+        store(factors, j, low >> 1 | 2**31)
+
+
+@step
+def _first_lanes(count: int) -> int:
+    return (1 << min(count, LANES)) - 1

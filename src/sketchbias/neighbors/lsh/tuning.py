@@ -15,7 +15,7 @@ _ROWS = np.unique(np.geomspace(1, 256, 64).round())
 # The S-curve gives the recall on average over hash functions, but an index has one draw of them.
 # So it is planned to miss only this share of what it may.
 _CAUTION = 0.5
-_FILING, _LOOKUP, _VISIT = 12, 30, 1.5  # nanoseconds for each key, key and entry
+_FILING, _LOOKUP, _VISIT = 15, 30, 3  # nanoseconds for each key, key and entry
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Design:
     def covers(self, reach: np.ndarray, recall: float) -> np.ndarray:
         """Whether items up to this far from a query are found often enough."""
         distances, which = np.unique(reach, return_inverse=True)
-        needed = tables_needed(self.family.collision(distances), self.rows, _cautious(recall))
+        needed = tables_needed(self.family.collision(distances), self.rows, cautious(recall))
         return needed[which] <= self.tables
 
 
@@ -37,7 +37,7 @@ def best_design(work: Workload, recall: float) -> Design | None:
     return min(_designs(work, recall), key=lambda design: design.nanoseconds, default=None)
 
 
-def _cautious(recall: float) -> float:
+def cautious(recall: float) -> float:
     return 1 - (1 - recall) * _CAUTION
 
 
@@ -53,7 +53,7 @@ def _designs(work: Workload, recall: float) -> Iterator[Design]:
         left = np.mean(work.reach > radius)
         scanning = space.scan_nanoseconds(int(left * work.count)) if left else 0
         for family in space.families(radius):
-            tables = tables_needed(family.collision(radius), _ROWS, _cautious(recall))
+            tables = tables_needed(family.collision(radius), _ROWS, cautious(recall))
             rows, tables = _ROWS[tables <= most_tables], tables[tables <= most_tables]
             if not rows.size:
                 continue

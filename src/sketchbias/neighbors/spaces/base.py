@@ -10,7 +10,7 @@ from sketchbias.neighbors.lsh.families import Family
 from sketchbias.neighbors.results import EVERY_ITEM, Candidates, Goal, Neighbors
 
 Items = Any  # has a length, and takes a slice or an array of row numbers
-_MATRIX_ENTRIES = 2**21
+_MATRIX_ENTRIES = 2**20
 
 
 class Space(ABC):

@@ -12,11 +12,14 @@ from sketchbias.jit.compile import kernel, step
 from sketchbias.neighbors.exact_match.postings import Postings
 from sketchbias.neighbors.lsh.families import Family
 from sketchbias.neighbors.lsh.minhash import MinHashes
-from sketchbias.neighbors.results import Candidates
+from sketchbias.neighbors.results import Candidates, Goal, Neighbors
 from sketchbias.neighbors.sets import Sets
 from sketchbias.neighbors.spaces.base import Space
 from sketchbias.neighbors.spaces.vectors import as_table
+from sketchbias.seeds import stream
 from sketchbias.sketches.base import merge_counts
+
+_SAMPLE_TOKENS = 300_000
 
 
 class Jaccard(Space):
@@ -24,8 +27,9 @@ class Jaccard(Space):
         self.columns: int | None = None
         self.items = self.prepare(given, name)
         self.sizes = self.items.sizes
+        self._filled = np.flatnonzero(self.sizes)
         self.tokens = float(self.sizes.mean())
-        self.pair_nanoseconds = 30 + 3 * self.tokens
+        self.pair_nanoseconds = 50 + 4 * self.tokens
 
     def prepare(self, given: Any, name: str) -> Sets:
         if hasattr(given, "shape"):
@@ -35,17 +39,20 @@ class Jaccard(Space):
             raise InputError(f"{name}: every set is empty")
         if empty := np.count_nonzero(sets.sizes == 0):
             warnings.warn(
-                f"{name}: {empty:,} of {len(sets):,} items have no k-mer or other member, and so no neighbours",
+                f"{name}: {empty:,} of {len(sets):,} sets are empty, and have no neighbours",
                 stacklevel=1,
             )
         return sets
 
     def matrix(self, queries: Sets) -> np.ndarray:
-        index = self._holders
-        groups = index.find(queries.tokens)
-        distances = np.zeros((len(queries), len(self)))
-        _through_index(queries.starts, groups, index.starts, index.values, self.sizes, distances)
-        return distances
+        (starts, items), distances = self._overlapping(queries, len(self))
+        matrix = np.full((len(queries), len(self)), np.nan)
+        matrix[np.repeat(np.arange(len(queries)), np.diff(starts)), items] = distances
+        return matrix
+
+    def scan(self, queries: Sets, own: np.ndarray, goal: Goal) -> Neighbors:
+        """All sets that share nothing with a query tie at distance 1, so the first few suffice."""
+        return goal.select(*self._overlapping(queries, goal.top + 1 if goal.limit >= 1 else 0), own)
 
     def distances(self, queries: Sets, candidates: Candidates) -> np.ndarray:
         sets = self.items
@@ -58,13 +65,26 @@ class Jaccard(Space):
         _ = self._holders
 
     def scan_nanoseconds(self, queries: int) -> float:
-        # The same token in two random sets is what makes the index work.
-        rows = np.linspace(0, len(self) - 1, min(len(self), 32, int(1e6 / self.tokens) + 2))
-        _, counts = np.unique(self.items[rows.astype(int)].tokens, return_counts=True)
-        shared = float((counts * (counts - 1)).sum()) / rows.size**2
-        return 50 * self.tokens * len(self) + queries * (
-            150 * self.tokens + len(self) * (1.5 + 0.7 * shared)
-        )
+        return (60 * len(self) + (250 + 2 * self._sharing) * queries) * self.tokens
+
+    def _overlapping(self, queries: Sets, first: int) -> tuple[Candidates, np.ndarray]:
+        """The sets that share a token with each query, and the `first` sets in any case."""
+        index, always = self._holders, self._filled[:first]
+        groups = index.find(queries.tokens)
+        visits = int(np.sum(index.starts[groups + 1] - index.starts[groups], where=groups >= 0))
+        room = min(visits + always.size * len(queries), len(self) * len(queries)) + 1
+        starts, items = np.zeros(len(queries) + 1, np.int64), np.empty(room, np.int64)
+        postings = index.starts, index.values
+        distances = _count(queries.starts, groups, *postings, self.sizes, always, starts, items)
+        return (starts, items[: starts[-1]]), distances[: starts[-1]]
+
+    @cached_property
+    def _sharing(self) -> float:
+        """How many sets hold a typical token, from a sample of the sets."""
+        size = min(len(self), int(_SAMPLE_TOKENS / self.tokens) + 2)
+        rows = stream(0, "sample sets").choice(len(self), size, replace=False)
+        _, counts = np.unique(self.items[rows].tokens, return_counts=True)
+        return float(counts @ (counts - 1) / max(counts.sum(), 1)) * len(self) / size
 
     @cached_property
     def _holders(self) -> Postings:
@@ -81,22 +101,36 @@ class Jaccard(Space):
 
 
 @kernel
-def _through_index(
+def _count(
     query_starts: np.ndarray,
     groups: np.ndarray,
-    starts: np.ndarray,
+    group_starts: np.ndarray,
     holders: np.ndarray,
     sizes: np.ndarray,
-    distances: np.ndarray,
-) -> None:
-    for query in range(len(distances)):
-        row, own = distances[query], groups[query_starts[query] : query_starts[query + 1]]
-        for group in own:
-            if group >= 0:
-                for i in range(starts[group], starts[group + 1]):
-                    row[np.uint64(holders[np.uint64(i)])] += 1
-        for item in range(row.size):
-            row[item] = _distance(row[item], own.size, sizes[item])
+    always: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
+) -> np.ndarray:
+    distances = np.empty(items.size)
+    shared = np.zeros(sizes.size, np.int32)
+    count = 0
+    for query in range(starts.size - 1):
+        for token in range(query_starts[query], query_starts[query + 1]):
+            if groups[token] >= 0:
+                for i in range(group_starts[groups[token]], group_starts[groups[token] + 1]):
+                    item = np.uint64(holders[np.uint64(i)])
+                    items[np.uint64(count)] = item
+                    count += shared[item] == 0
+                    shared[item] += 1
+        for other in always:
+            items[count] = other
+            count += shared[other] == 0
+        size = query_starts[query + 1] - query_starts[query]
+        for i in range(starts[query], count):
+            distances[i] = _distance(shared[items[i]], size, sizes[items[i]])
+            shared[items[i]] = 0
+        starts[query + 1] = count
+    return distances
 
 
 @kernel
@@ -113,11 +147,11 @@ def _by_merging(
         a = query_tokens[query_starts[query] : query_starts[query + 1]]
         for i in range(starts[query], starts[query + 1]):
             b = tokens[set_starts[items[i]] : set_starts[items[i] + 1]]
-            distances[i] = _distance(float(merge_counts(a, b, a.size + b.size)[0]), a.size, b.size)
+            distances[i] = _distance(merge_counts(a, b, a.size + b.size)[0], a.size, b.size)
     return distances
 
 
 @step
-def _distance(shared: float, size_a: int, size_b: int) -> float:
+def _distance(shared: int, size_a: int, size_b: int) -> float:
     union = size_a + size_b - shared
     return (union - shared) / union if min(size_a, size_b) else np.nan

@@ -23,8 +23,9 @@ class Vectors(Space):
         self.p = float(p)
         self.items = self._rows(given, name)
         self.dimensions = self.items.shape[1]
-        each = 0.04 * self.items.itemsize if p in (0, 1, 2, math.inf) else 12
-        self.pair_nanoseconds = 15 + each * self.dimensions
+        size = self.items.itemsize
+        each = {0: 0.1 * size, 1: 0.07 * size, 2: 0.07 * size, math.inf: 1}.get(self.p, 40)
+        self.pair_nanoseconds = 12 + each * self.dimensions
 
     def prepare(self, given: Any, name: str) -> np.ndarray:
         rows = self._rows(given, name)
@@ -59,7 +60,7 @@ class Vectors(Space):
     def scan_nanoseconds(self, queries: int) -> float:
         if self.p != 2:
             return super().scan_nanoseconds(queries) / 3  # it reads from the cache, in order
-        return len(self) * (queries * (0.15 + 0.0095 * self.dimensions) + 3 * self.dimensions)
+        return len(self) * (queries * (0.4 + 0.02 * self.dimensions) + 3 * self.dimensions)
 
     def scan(self, queries: np.ndarray, own: np.ndarray, goal: Goal) -> Neighbors:
         if self._screen is None:
