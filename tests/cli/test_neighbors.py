@@ -72,6 +72,8 @@ def test_tables_as_people_save_them(command, content):
         ("1,2\n3,4,5\n6,7\n", "line 2 has 3"),
         ("1,2,3\n4,5,6\n7,8\n", "line 3 has 2"),
         ("My data\nx,y,z\n1,2,3\n", "titles"),
+        ("My data,,\nx,y,z\n1,2,3\n", "titles"),
+        ("a,1\nb,2\nTotal,3\n", "'Total', seems to sum"),
         ("1,2.x\n3,4\n", "--header"),
         ("0,1,2\n" + lines("{},{},{}\n"), "--header"),
         (lines("{i},{},{},{}\n", ROWS * 2), "--ids"),

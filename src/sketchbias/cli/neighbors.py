@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -82,17 +83,16 @@ def run(
     else:
         asked, name = read_items(queries, metric, **reading), label(queries)
         found = index.search(aligned_with(items, asked, name), name, progress=True)
-    columns = COLUMNS + NAMES * names
-    rows = _rows(found, *((asked.names, items.names) if names else (None, None)))
-    options.show(rows, columns, columns, format)
+    pairs = zip(*(column.data for column in found), strict=True)
+    if format == "tsv" and not names:  # millions of plain numbers need no quoting, which is slow
+        options.show([], COLUMNS, COLUMNS, format)
+        sys.stdout.writelines(f"{query}\t{item}\t{distance}\n" for query, item, distance in pairs)
+    else:
+        columns = COLUMNS + NAMES * names
+        options.show(_rows(pairs, asked.names, items.names), columns, columns, format)
 
 
-def _rows(found: Any, query_names: Any, neighbor_names: Any) -> Iterator[dict[str, Any]]:
-    for query, neighbor, distance in zip(*(column.data for column in found), strict=True):
-        yield {
-            "query": query,
-            "neighbor": neighbor,
-            "distance": distance,
-            "query_name": query_names and query_names[query],
-            "neighbor_name": neighbor_names and neighbor_names[neighbor],
-        }
+def _rows(pairs: Any, query_names: Any, neighbor_names: Any) -> Iterator[dict[str, Any]]:
+    for query, item, distance in pairs:
+        labels = query_names and query_names[query], neighbor_names and neighbor_names[item]
+        yield dict(zip(COLUMNS + NAMES, (query, item, distance, *labels), strict=True))

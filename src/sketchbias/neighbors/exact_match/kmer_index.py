@@ -6,12 +6,10 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.limits import checked
-from sketchbias.neighbors.exact_match.cuckoo import ABSENT, THRESHOLDS, CuckooTable
-from sketchbias.neighbors.exact_match.postings import Postings, ranges
+from sketchbias.neighbors.exact_match.cuckoo import ABSENT
+from sketchbias.neighbors.exact_match.postings import HashedPostings, Postings, ranges
 from sketchbias.sequences.genome import Genome
 from sketchbias.sequences.kmers import kmers_of, stretches
-
-_HEADROOM = 0.92  # of the threshold load; nearer to it, insertions slow down sharply
 
 
 class SortedKmerIndex(Mapping[str, np.ndarray]):
@@ -21,7 +19,7 @@ class SortedKmerIndex(Mapping[str, np.ndarray]):
         if checked("k", k) > 32:
             raise InputError(f"the k-mer index takes k up to 32, not {k}")
         self.k, self.canonical = k, canonical
-        self.postings = Postings(*self._kmers(sequence))
+        self.postings = self._group(*self._kmers(sequence))
 
     def find(self, codes: np.ndarray) -> np.ndarray:
         """For k-mers packed in uint64, the number of each one's group in `postings`, or -1."""
@@ -49,6 +47,9 @@ class SortedKmerIndex(Mapping[str, np.ndarray]):
     def __len__(self) -> int:
         return self.postings.keys.size
 
+    def _group(self, codes: np.ndarray, positions: np.ndarray) -> Postings:
+        return Postings(codes, positions)
+
     def _kmers(self, sequence: Genome | str) -> tuple[np.ndarray, np.ndarray]:
         bases = (sequence if isinstance(sequence, Genome) else Genome.from_text(sequence)).bases
         checked("length", max(bases.size, 1))
@@ -66,12 +67,8 @@ class KmerIndex(SortedKmerIndex):
         choices: int = 2,
         bucket_size: int = 4,
     ) -> None:
+        self.shape = choices, bucket_size
         super().__init__(sequence, k, canonical)
-        # More choices or larger buckets never lower the threshold.
-        known = [t for (h, b), t in THRESHOLDS.items() if h <= choices and b <= bucket_size]
-        slots = int(len(self) / (_HEADROOM * max(known, default=1))) + 1
-        self.table = CuckooTable(slots, choices, bucket_size)
-        self.table.insert(self.postings.keys, np.arange(len(self)))
 
-    def find(self, codes: np.ndarray) -> np.ndarray:
-        return self.table.find(codes)
+    def _group(self, codes: np.ndarray, positions: np.ndarray) -> Postings:
+        return HashedPostings(codes, positions, *self.shape)

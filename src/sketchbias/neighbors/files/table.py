@@ -23,6 +23,7 @@ from sketchbias.neighbors.files.layout import Layout, layout_of
 from sketchbias.sequences.reader import FilePath, label, opened
 
 _may_be_thousands = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*").fullmatch
+_is_summary = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I).fullmatch
 
 
 class Table(NamedTuple):
@@ -58,6 +59,8 @@ def parse_table(text: Iterable[str], name: str, header: bool | None, ids: bool |
             "the first column counts the rows; "
             "give --ids if it names them, or --no-ids if it is data"
         )
+    if layout.has_ids and _is_summary(names[-1]):
+        raise InputError(f"the last row, {names[-1]!r}, seems to sum up the others; remove it")
     titles = [layout.titles[i] for i in layout.columns]
     return Table(values, names if layout.has_ids else None, titles if layout.has_header else None)
 
@@ -98,7 +101,7 @@ def _read_values(
         except ValueError:
             row = [math.nan]
         if not math.isfinite(sum(row)) or "_" in joined:  # Python reads 1_2 as 12
-            raise _bad_cell(number, fields, layout)
+            raise _bad_cell(number, fields, layout, is_near_top=not names)
         values.fromlist(row)
         names.append(fields[0].strip())
     if comma and (point or not is_comma_decimal):
@@ -106,14 +109,19 @@ def _read_values(
     return np.frombuffer(values).reshape(-1, len(layout.columns)), names
 
 
-def _bad_cell(number: int, fields: list[str], layout: Layout) -> InputError:
-    for i in (i for i in layout.columns if not is_number(fields[i])):
-        place = f"line {number}, {layout.describe(i)}"
-        if is_missing(fields[i]):
-            return InputError(f"{place}: the value is missing; fill it in, or remove the row")
-        hint = "; give --ids if this column names the rows" if i == 0 else ""
-        return InputError(f"{place}: {fields[i][:40]!r} is not a plain number{hint}")
-    return InputError(f"line {number} has a value that is infinite, or too large")
+def _bad_cell(number: int, fields: list[str], layout: Layout, is_near_top: bool) -> InputError:
+    wrong = [i for i in layout.columns if not is_number(fields[i])]
+    if not wrong:
+        return InputError(f"line {number} has a value that is infinite, or too large")
+    if is_near_top and len(wrong) == len(layout.columns) > 1:
+        return InputError(
+            f"line {number} has no number; keep one header line, and no titles or units"
+        )
+    place, cell = f"line {number}, {layout.describe(wrong[0])}", fields[wrong[0]]
+    if is_missing(cell):
+        return InputError(f"{place}: the value is missing; fill it in, or remove the row")
+    hint = "; give --ids if this column names the rows" if wrong[0] == 0 else ""
+    return InputError(f"{place}: {cell[:40]!r} is not a plain number{hint}")
 
 
 def _counts_rows(values: np.ndarray) -> bool:

@@ -46,7 +46,7 @@ class LSH:
         So draws are tried on true neighbours, unless finding some costs more than the index."""
         design = self.design
         draws = (design.family.draw(design.rows * design.tables, rng) for _ in range(_DRAWS))
-        if self.space.scan_nanoseconds(work.rows.size) > 2 * design.nanoseconds + 1e8:
+        if self.space.scan_nanoseconds(work.rows.size) > design.nanoseconds + 1e8:
             return next(draws)
         pairs = work.truth.take(design.covers(work.truth.distance, self.recall))
         pairs = pairs.take(rng.permutation(pairs.query.size)[:_TRIAL_PAIRS])

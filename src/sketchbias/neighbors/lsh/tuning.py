@@ -52,7 +52,7 @@ def _designs(work: Workload, recall: float) -> Iterator[Design]:
     for radius in np.unique(np.quantile(work.reach, [0.5, 0.75, 0.9, 1], method="higher")):
         left = np.mean(work.reach > radius)
         scanning = space.scan_nanoseconds(int(left * work.count)) if left else 0
-        for family in space.families(radius):
+        for family in space.families(float(radius)):
             tables = tables_needed(family.collision(radius), _ROWS, cautious(recall))
             rows, tables = _ROWS[tables <= most_tables], tables[tables <= most_tables]
             if not rows.size:

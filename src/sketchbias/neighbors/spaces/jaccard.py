@@ -9,7 +9,8 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import kernel, step
-from sketchbias.neighbors.exact_match.postings import Postings
+from sketchbias.jit.lanes import prefetch
+from sketchbias.neighbors.exact_match.postings import HashedPostings
 from sketchbias.neighbors.lsh.families import Family
 from sketchbias.neighbors.lsh.minhash import MinHashes
 from sketchbias.neighbors.results import Candidates, Goal, Neighbors
@@ -20,6 +21,7 @@ from sketchbias.seeds import stream
 from sketchbias.sketches.base import merge_counts
 
 _SAMPLE_TOKENS = 300_000
+_AHEAD = 16  # tokens whose holders are fetched from memory early
 
 
 class Jaccard(Space):
@@ -65,17 +67,19 @@ class Jaccard(Space):
         _ = self._holders
 
     def scan_nanoseconds(self, queries: int) -> float:
-        return (60 * len(self) + (250 + 2 * self._sharing) * queries) * self.tokens
+        return (60 * len(self) + (80 + 2 * self._sharing) * queries) * self.tokens
 
     def _overlapping(self, queries: Sets, first: int) -> tuple[Candidates, np.ndarray]:
         """The sets that share a token with each query, and the `first` sets in any case."""
         index, always = self._holders, self._filled[:first]
         groups = index.find(queries.tokens)
-        visits = int(np.sum(index.starts[groups + 1] - index.starts[groups], where=groups >= 0))
+        firsts = index.starts[groups]
+        stops = np.where(groups >= 0, index.starts[groups + 1], firsts)
+        visits = int(np.sum(stops - firsts))
         room = min(visits + always.size * len(queries), len(self) * len(queries)) + 1
         starts, items = np.zeros(len(queries) + 1, np.int64), np.empty(room, np.int64)
-        postings = index.starts, index.values
-        distances = _count(queries.starts, groups, *postings, self.sizes, always, starts, items)
+        postings = firsts, stops, index.values
+        distances = _count(queries.starts, *postings, self.sizes, always, starts, items)
         return (starts, items[: starts[-1]]), distances[: starts[-1]]
 
     @cached_property
@@ -87,9 +91,9 @@ class Jaccard(Space):
         return float(counts @ (counts - 1) / max(counts.sum(), 1)) * len(self) / size
 
     @cached_property
-    def _holders(self) -> Postings:
+    def _holders(self) -> HashedPostings:
         """The sets that hold each token."""
-        return Postings(self.items.tokens, np.repeat(np.arange(len(self)), self.sizes))
+        return HashedPostings(self.items.tokens, np.repeat(np.arange(len(self)), self.sizes))
 
     def _flags(self, table: np.ndarray, name: str) -> Sets:
         if not np.all((table == 0) | (table == 1)):
@@ -103,8 +107,8 @@ class Jaccard(Space):
 @kernel
 def _count(
     query_starts: np.ndarray,
-    groups: np.ndarray,
-    group_starts: np.ndarray,
+    firsts: np.ndarray,
+    stops: np.ndarray,
     holders: np.ndarray,
     sizes: np.ndarray,
     always: np.ndarray,
@@ -116,12 +120,12 @@ def _count(
     count = 0
     for query in range(starts.size - 1):
         for token in range(query_starts[query], query_starts[query + 1]):
-            if groups[token] >= 0:
-                for i in range(group_starts[groups[token]], group_starts[groups[token] + 1]):
-                    item = np.uint64(holders[np.uint64(i)])
-                    items[np.uint64(count)] = item
-                    count += shared[item] == 0
-                    shared[item] += 1
+            prefetch(holders, firsts[min(token + _AHEAD, firsts.size - 1)])
+            for i in range(firsts[token], stops[token]):
+                item = np.uint64(holders[np.uint64(i)])
+                items[np.uint64(count)] = item
+                count += shared[item] == 0
+                shared[item] += 1
         for other in always:
             items[count] = other
             count += shared[other] == 0
