@@ -9,7 +9,7 @@ from sketchbias.errors import InputError
 from sketchbias.limits import DEFAULTS
 from sketchbias.neighbors.files.table import is_npy, parse_table, read_table
 from sketchbias.neighbors.sets import Sets
-from sketchbias.sequences.reader import FilePath, label, opened, records_in
+from sketchbias.sequences.reader import FilePath, label, open_text, records_in
 
 _ON_SEQUENCES = ("jaccard", "hamming", "edit")
 _starts_sequences = re.compile(r"[>@]|LOCUS   |ID   .*;").match
@@ -32,14 +32,14 @@ def read_items(
 ) -> Items:
     if is_npy(path):
         return Items(*read_table(path), False)
-    with opened(path) as text:  # once, since it may be a pipe
+    with open_text(path) as text:  # once, since it may be a pipe
         first, lines = _peek(text)
         if not _starts_sequences(first):
             ids = bool(ids) if metric == "path" else ids  # nodes are numbers too
             return Items(*parse_table(lines, label(path), header, ids), False)
         if metric not in _ON_SEQUENCES:
             raise InputError(f"sequences need one of the metrics {', '.join(_ON_SEQUENCES)}")
-        names, sequences = zip(*records_in(lines), strict=True)
+        names, sequences = zip(*records_in(text, first), strict=True)
     if metric != "jaccard":
         return Items(["".join(s.upper().split()) for s in sequences], list(names), None, True)
     sets = Sets.of_kmers(sequences, k, canonical, label(path))

@@ -20,7 +20,7 @@ from sketchbias.neighbors.files.fields import (
     split_lines,
 )
 from sketchbias.neighbors.files.layout import Layout, layout_of
-from sketchbias.sequences.reader import FilePath, label, opened
+from sketchbias.sequences.reader import FilePath, label, open_text
 
 _may_be_thousands = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*").fullmatch
 _is_summary = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I).fullmatch
@@ -40,7 +40,7 @@ def read_table(path: FilePath, header: bool | None = None, ids: bool | None = No
     """
     if is_npy(path):
         return Table(_read_npy(path))
-    with opened(path) as text:
+    with open_text(path) as text:
         return parse_table(text, label(path), header, ids)
 
 
