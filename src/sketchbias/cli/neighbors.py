@@ -18,7 +18,6 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("neighbors", help=summary, description=f"Find {summary}.")
     parser.set_defaults(run=run)
     add = parser.add_argument
-    add("data", metavar="DATA", help="a CSV, TSV or .npy table, or a sequence file")
     add(
         "--metric",
         required=True,
@@ -26,6 +25,7 @@ def add_to(commands: Any) -> None:
         help="tables: euclidean, manhattan, chebyshev, minkowski:p=P, cosine, hamming, jaccard; "
         "sequences: jaccard, hamming, edit; a graph's edges: path",
     )
+    add("data", metavar="DATA", help="a CSV, TSV or .npy table, or a sequence file")
     add("--queries", metavar="FILE", help="default: each item of DATA, against all the others")
     goal = parser.add_mutually_exclusive_group(required=True).add_argument
     goal("--top", type=options.whole_number("top"), metavar="N", help="the N nearest")

@@ -84,7 +84,8 @@ def _read_values(
     lines: Iterable[Line], layout: Layout, is_comma_decimal: bool
 ) -> tuple[np.ndarray, list[str]]:
     """The values, and each line's first field."""
-    values, names = array("d"), []
+    values = array("d")
+    names: list[str] = []
     comma = point = ""  # where each decimal mark is first seen
     for number, fields in lines:
         cells = [fields[i] for i in layout.columns]

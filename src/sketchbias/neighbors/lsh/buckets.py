@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import kernel
-from sketchbias.jit.lanes import prefetch
+from sketchbias.jit.lanes import LANES, append, load_part, prefetch
 from sketchbias.jit.threads import in_threads
 from sketchbias.limits import checked
 from sketchbias.neighbors.results import Candidates
@@ -49,7 +49,8 @@ class Buckets:
         sizes = (spans[..., 1] - spans[..., 0]).sum(axis=0)
         starts = np.zeros(keys.shape[1] + 1, np.int64)
         items = np.empty(int(np.minimum(sizes, self._entries.shape[1]).sum()) + 1, np.int64)
-        _gather(keys, self._entries, spans, starts, items)
+        matches = np.empty(sizes.max(initial=0), np.uint64)
+        _gather(keys, self._entries, spans, matches, starts, items)
         return starts, items[: starts[-1]]
 
 
@@ -91,22 +92,33 @@ def _look_up(keys: np.ndarray, starts: np.ndarray, spans: np.ndarray) -> None:
 
 @kernel
 def _gather(
-    keys: np.ndarray, entries: np.ndarray, spans: np.ndarray, starts: np.ndarray, items: np.ndarray
+    keys: np.ndarray,
+    entries: np.ndarray,
+    spans: np.ndarray,
+    matches: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
 ) -> None:
     size = entries.shape[1]
     is_taken = np.zeros(size, np.bool_)
     count = 0
     for query in range(keys.shape[1]):
-        following = min(query + 1, keys.shape[1] - 1)
+        soon, matched = min(query + 2, keys.shape[1] - 1), 0
         for table in range(len(keys)):
-            prefetch(entries, table * size + spans[table, following, 0])
-            fingerprint = keys[table, query] & _LOW
-            for i in range(spans[table, query, 0], spans[table, query, 1]):
-                entry = entries[table, i]
-                item, is_match = entry & _LOW, entry >> _HALF == fingerprint
-                items[np.uint64(count)] = item
-                count += is_match & ~is_taken[item]
-                is_taken[item] |= is_match
+            prefetch(entries, table * size + spans[table, soon, 0])
+            at, stop = np.int64(spans[table, query, 0]), np.int64(spans[table, query, 1])
+            while True:  # nearly always one turn, even for an empty slot, so that it is predicted
+                inside = (1 << min(stop - at, LANES)) - 1
+                lanes = load_part(entries, table * size + at, inside)
+                is_match = (lanes >> 32 == keys[table, query] & _LOW) & inside
+                matched = append(matches, matched, is_match, lanes & _LOW)
+                at += LANES
+                if at >= stop:
+                    break
+        for i in range(matched):
+            items[np.uint64(count)] = matches[i]
+            count += ~is_taken[matches[i]]
+            is_taken[matches[i]] = True
         for i in range(starts[query], count):
             is_taken[items[i]] = False
         starts[query + 1] = count
