@@ -1,0 +1,138 @@
+"""MinHash signatures (Broder, 1997): for each of many hash functions, a set's least hash.
+
+Trying every function on every token is slow for large sets. Here each token throws a Poisson
+number of darts, each with a random value, at random entries of the signature, and any dart beats
+any ordinary hash. Only entries that no dart hit need ordinary hashes, and large sets have none.
+A Poisson count makes the entries independent, so the laws of plain MinHash hold unchanged.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sketchbias.hashing.splitmix64 import splitmix64
+from sketchbias.jit.compile import kernel, step
+from sketchbias.jit.inner import inner
+from sketchbias.jit.lanes import LANES, load, load_part, prefetch, splat, store
+from sketchbias.jit.narrow import narrow, pack
+from sketchbias.neighbors.lsh.families import Family, Hasher
+from sketchbias.neighbors.sets import Sets
+
+_DARTS = 0.35  # for each token, on average
+_TAILS = np.cumsum([_DARTS**n / math.factorial(n) for n in range(12, -1, -1)])[::-1]
+# A token that has thrown i darts throws another if its next 32-bit hash is at most _AGAIN[i].
+_AGAIN = np.append(_TAILS[1:] / _TAILS[:-1] * 2**32, 0).astype(np.uint32)
+_AHEAD = 512  # tokens that are fetched from memory early
+_UNHIT = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class MinHashes(Family):
+    """For Jaccard distance. `tokens`, the mean size of a set, only informs the cost."""
+
+    tokens: float = 100
+
+    def collision(self, distance: ArrayLike) -> np.ndarray:
+        return np.clip(np.subtract(1, distance), 0, 1)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Hasher:
+        seed = rng.integers(2**64, dtype=np.uint64)
+        multipliers = rng.integers(2**32, size=count + -count % LANES, dtype=np.uint32) | 1
+
+        def signatures(sets: Sets) -> np.ndarray:
+            result = np.empty((len(sets), count), np.uint32)
+            hashes, darts = np.empty((2, sets.sizes.max(initial=0) + LANES), np.uint32)
+            _sign(sets.tokens, sets.starts, seed, multipliers, _AGAIN, hashes, darts, result)
+            return result
+
+        return signatures
+
+    def nanoseconds(self, count: np.ndarray) -> np.ndarray:
+        unhit = count * np.exp(-_DARTS * self.tokens / count)
+        return self.tokens * (0.6 + 0.01 * unhit) + count
+
+
+@kernel
+def _sign(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    seed: np.uint64,
+    multipliers: np.ndarray,
+    again: np.ndarray,
+    hashes: np.ndarray,
+    darts: np.ndarray,
+    signatures: np.ndarray,
+) -> None:
+    count = signatures.shape[1]
+    least = np.zeros(multipliers.size, np.uint32)
+    entries = np.arange(multipliers.size).astype(np.uint32)
+    unhit, factors = (
+        np.zeros(least.size + LANES, np.uint32),
+        np.zeros(least.size + LANES, np.uint32),
+    )
+    for row in range(len(signatures)):
+        for j in range(count):
+            least[j] = _UNHIT
+        first, size = starts[row], starts[row + 1] - starts[row]
+        flying, chance = 0, np.uint64(again[0]) << np.uint64(32)
+        for i in range(0, size, LANES):
+            prefetch(tokens, first + i + _AHEAD)
+            prefetch(tokens, first + i + _AHEAD + LANES // 2)
+            inside = _first_lanes(size - i)
+            values = splitmix64(load_part(tokens, first + i, inside), splat(seed))
+            store(hashes, i, narrow(values))
+            flying = pack(darts, flying, (values <= chance) & inside, narrow(values))
+        for thrown in range(1, again.size):
+            if not flying:
+                break
+            flying = _throw(darts, flying, again[thrown], least, count)
+        missed = 0
+        for j in range(0, least.size if size else 0, LANES):
+            is_unhit = load(least, j) == _UNHIT
+            pack(unhit, missed, is_unhit, load(entries, j))
+            missed = pack(factors, missed, is_unhit, load(multipliers, j))
+        _least_products(hashes, size, factors, missed)
+        for j in range(missed):
+            least[unhit[j]] = factors[j]
+        for j in range(count):
+            signatures[row, j] = least[j]
+
+
+@inner
+def _throw(darts: np.ndarray, flying: int, again: np.uint32, least: np.ndarray, count: int) -> int:
+    """Land each dart, then replace the darts by those of the tokens that throw again."""
+    for i in range(flying):
+        entry = np.uint64(darts[i]) * np.uint64(count) >> np.uint64(32)
+        least[entry] = min(least[entry], np.uint32(darts[i] >> 1))
+    kept = 0
+    for i in range(0, flying, LANES):
+        x = load(darts, i)
+        x = (x ^ x >> 16) * 0x85EBCA6B  # MurmurHash3's 32-bit finalizer
+        x = (x ^ x >> 13) * 0xC2B2AE35
+        x ^= x >> 16
+        # The last factor spreads the survivors, which are all small, over the whole range.
+        kept = pack(darts, kept, (x <= again) & _first_lanes(flying - i), x * 0x9E3779B1)
+    return kept
+
+
+@inner
+def _least_products(hashes: np.ndarray, size: int, factors: np.ndarray, count: int) -> None:
+    """Replace each factor by its least product with a token's hash, lifted above all darts."""
+    for i in range(size, size + 3):  # a repeated token changes nothing, and four go at a time
+        hashes[i] = hashes[0]
+    for j in range(0, count, LANES):
+        lanes = load(factors, j)
+        low = lanes | _UNHIT
+        for i in range(0, size, 4):
+            at = np.uint64(i)
+            a, b = hashes[at], hashes[at + np.uint64(1)]
+            c, d = hashes[at + np.uint64(2)], hashes[at + np.uint64(3)]
+            low = min(low, min(min(lanes * a, lanes * b), min(lanes * c, lanes * d)))
+        store(factors, j, low >> 1 | 2**31)
+
+
+@step
+def _first_lanes(count: int) -> int:
+    return (1 << min(count, LANES)) - 1

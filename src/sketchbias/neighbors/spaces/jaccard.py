@@ -1,0 +1,161 @@
+"""Sets under Jaccard distance, 1 - J. An empty set has no distance to anything."""
+
+import warnings
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sketchbias.errors import InputError
+from sketchbias.jit.compile import kernel, step
+from sketchbias.jit.lanes import prefetch
+from sketchbias.neighbors.exact_match.postings import HashedPostings
+from sketchbias.neighbors.lsh.families import Family
+from sketchbias.neighbors.lsh.minhash import MinHashes
+from sketchbias.neighbors.results import Candidates, Goal, Neighbors
+from sketchbias.neighbors.sets import Sets
+from sketchbias.neighbors.spaces.base import Space
+from sketchbias.neighbors.spaces.vectors import as_table
+from sketchbias.seeds import stream
+from sketchbias.sketches.base import merge_counts
+
+_SAMPLE_TOKENS = 300_000
+_AHEAD = 16  # tokens whose holders are fetched from memory early
+
+
+class Jaccard(Space):
+    def __init__(self, given: Any, name: str) -> None:
+        self.columns: int | None = None
+        self.items = self.prepare(given, name)
+        self.sizes = self.items.sizes
+        self._filled = np.flatnonzero(self.sizes)
+        self.tokens = float(self.sizes.mean())
+        self.pair_nanoseconds = 50 + 4 * self.tokens
+
+    def prepare(self, given: Any, name: str) -> Sets:
+        if hasattr(given, "shape"):
+            given = self._flags(as_table(given, name), name)
+        sets = given if isinstance(given, Sets) else Sets.of(given)
+        if not sets.tokens.size:
+            raise InputError(f"{name}: every set is empty")
+        if empty := np.count_nonzero(sets.sizes == 0):
+            warnings.warn(
+                f"{name}: {empty:,} of {len(sets):,} sets are empty, and have no neighbours",
+                stacklevel=1,
+            )
+        return sets
+
+    def matrix(self, queries: Sets) -> np.ndarray:
+        (starts, items), distances = self._overlapping(queries, len(self))
+        matrix = np.full((len(queries), len(self)), np.nan)
+        matrix[np.repeat(np.arange(len(queries)), np.diff(starts)), items] = distances
+        return matrix
+
+    def scan(self, queries: Sets, own: np.ndarray, goal: Goal) -> Neighbors:
+        """All sets that share nothing with a query tie at distance 1, so the first few suffice."""
+        return goal.select(*self._overlapping(queries, goal.top + 1 if goal.limit >= 1 else 0), own)
+
+    def distances(self, queries: Sets, candidates: Candidates) -> np.ndarray:
+        sets = self.items
+        return _by_merging(queries.tokens, queries.starts, sets.tokens, sets.starts, *candidates)
+
+    def families(self, radius: float) -> Sequence[Family]:
+        return [MinHashes(self.tokens)]
+
+    def warm_up(self) -> None:
+        _ = self._holders
+
+    def scan_nanoseconds(self, queries: int) -> float:
+        return (60 * len(self) + (80 + 2 * self._sharing) * queries) * self.tokens
+
+    def _overlapping(self, queries: Sets, first: int) -> tuple[Candidates, np.ndarray]:
+        """The sets that share a token with each query, and the `first` sets in any case."""
+        index, always = self._holders, self._filled[:first]
+        groups = index.find(queries.tokens)
+        firsts = index.starts[groups]
+        stops = np.where(groups >= 0, index.starts[groups + 1], firsts)
+        visits = int(np.sum(stops - firsts))
+        room = min(visits + always.size * len(queries), len(self) * len(queries)) + 1
+        starts, items = np.zeros(len(queries) + 1, np.int64), np.empty(room, np.int64)
+        postings = firsts, stops, index.values
+        distances = _count(queries.starts, *postings, self.sizes, always, starts, items)
+        return (starts, items[: starts[-1]]), distances[: starts[-1]]
+
+    @cached_property
+    def _sharing(self) -> float:
+        """How many sets hold a typical token, from a sample of the sets."""
+        size = min(len(self), int(_SAMPLE_TOKENS / self.tokens) + 2)
+        rows = stream(0, "sample sets").choice(len(self), size, replace=False)
+        _, counts = np.unique(self.items[rows].tokens, return_counts=True)
+        return float(counts @ (counts - 1) / max(counts.sum(), 1)) * len(self) / size
+
+    @cached_property
+    def _holders(self) -> HashedPostings:
+        """The sets that hold each token."""
+        return HashedPostings(self.items.tokens, np.repeat(np.arange(len(self)), self.sizes))
+
+    def _flags(self, table: np.ndarray, name: str) -> Sets:
+        if not np.all((table == 0) | (table == 1)):
+            raise InputError(f"{name}: for Jaccard distance, a table must hold only 0 and 1")
+        self.columns = self.columns or table.shape[1]
+        if table.shape[1] != self.columns:
+            raise InputError(f"{name}: has {table.shape[1]} columns, not the data's {self.columns}")
+        return Sets.of_flags(table)
+
+
+@kernel
+def _count(
+    query_starts: np.ndarray,
+    firsts: np.ndarray,
+    stops: np.ndarray,
+    holders: np.ndarray,
+    sizes: np.ndarray,
+    always: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
+) -> np.ndarray:
+    distances = np.empty(items.size)
+    shared = np.zeros(sizes.size, np.int32)
+    count = 0
+    for query in range(starts.size - 1):
+        for token in range(query_starts[query], query_starts[query + 1]):
+            prefetch(holders, firsts[min(token + _AHEAD, firsts.size - 1)])
+            for i in range(firsts[token], stops[token]):
+                item = np.uint64(holders[np.uint64(i)])
+                items[np.uint64(count)] = item
+                count += shared[item] == 0
+                shared[item] += 1
+        for other in always:
+            items[count] = other
+            count += shared[other] == 0
+        size = query_starts[query + 1] - query_starts[query]
+        for i in range(starts[query], count):
+            distances[i] = _distance(shared[items[i]], size, sizes[items[i]])
+            shared[items[i]] = 0
+        starts[query + 1] = count
+    return distances
+
+
+@kernel
+def _by_merging(
+    query_tokens: np.ndarray,
+    query_starts: np.ndarray,
+    tokens: np.ndarray,
+    set_starts: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
+) -> np.ndarray:
+    distances = np.empty(items.size)
+    for query in range(starts.size - 1):
+        a = query_tokens[query_starts[query] : query_starts[query + 1]]
+        for i in range(starts[query], starts[query + 1]):
+            b = tokens[set_starts[items[i]] : set_starts[items[i] + 1]]
+            distances[i] = _distance(merge_counts(a, b, a.size + b.size)[0], a.size, b.size)
+    return distances
+
+
+@step
+def _distance(shared: int, size_a: int, size_b: int) -> float:
+    union = size_a + size_b - shared
+    return (union - shared) / union if min(size_a, size_b) else np.nan
