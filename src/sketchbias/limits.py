@@ -16,6 +16,14 @@ LIMITS = {
     "scaled": (1, 1_000_000_000),
     "seed": (0, 2**64 - 1),
     "threads": (1, 4096),
+    "items": (1, 100_000_000),
+    "top": (1, 100_000_000),
+    "rows": (1, 256),
+    "tables": (1, 4096),
+    "planes": (1, 64),
+    "slots": (1, 2**32),
+    "choices": (2, 8),
+    "bucket_size": (1, 64),
 }
 MAPPING_K, MAPPING_W = 16, {"debiased": 32, "mashmap2": 200}  # the defaults of `map`
 MAPPING_LIMITS = {"k": (8, 32), "w": (1, 4000)}

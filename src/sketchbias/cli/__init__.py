@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Sequence
 
 from sketchbias import __version__
-from sketchbias.cli import compare, dist, divergence, init, map, run, sketch
+from sketchbias.cli import audit, compare, dist, divergence, init, map, neighbors, run, sketch
 from sketchbias.cli.options import Parser
 from sketchbias.errors import InputError
 from sketchbias.startup import skip_idle_sweeps
 
-COMMANDS = (compare, sketch, dist, divergence, map, init, run)
+COMMANDS = (compare, audit, sketch, dist, divergence, map, neighbors, init, run)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

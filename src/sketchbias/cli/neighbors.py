@@ -16,7 +16,7 @@ NAMES = ("query_name", "neighbor_name")
 def add_to(commands: Any) -> None:
     summary = "the nearest neighbours of each row of a table or each record of a sequence file"
     parser = commands.add_parser("neighbors", help=summary, description=f"Find {summary}.")
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, uses_blas=True)
     add = parser.add_argument
     add(
         "--metric",

@@ -12,6 +12,12 @@ EXPERIMENTS = {
     "genomes": "genomes:Genomes",
     "mapping": "mapping:ReadMapping",
     "sliding": "sliding:Sliding",
+    "cuckoo": "neighbors.cuckoo:Cuckoo",
+    "collisions": "neighbors.collisions:Collisions",
+    "kdtree": "neighbors.kdtree:TreeSearch",
+    "iris": "neighbors.iris:Iris",
+    "molecules": "neighbors.radius:RadiusSearch",
+    "outliers": "neighbors.outliers:Outliers",
 }
 
 

@@ -38,8 +38,10 @@ _AXES = {
     "s": "Shared k-mers $s$",
     "configuration": r"$a_\mathrm{left}, a_\mathrm{right}, b_\mathrm{left}, b_\mathrm{right}$",
     "count": "Mean count",
+    "radius": "Radius / greatest distance",
+    "shape": "Choices $h$, bucket size $b$",
 }
-_SYMBOLS = {"length": "$L$", "w": "$w$", "k": "$k$", "rate": "$r$"}
+_SYMBOLS = {"length": "$L$", "w": "$w$", "k": "$k$", "rate": "$r$", "epsilon": "$\\varepsilon$"}
 _FLAGS = {
     "duplicates": ("duplicate-free", "duplicates allowed"),
     "canonical": ("forward", "canonical"),

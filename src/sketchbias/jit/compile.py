@@ -19,6 +19,7 @@ from sketchbias.digests import source_digest
 Function = TypeVar("Function", bound=Callable[..., Any])
 COMPILING = "sketchbias: compiling for this machine; later runs will start at once"
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
+_INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 class _QuickCache(FunctionCache):
@@ -46,8 +47,13 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call, into each of its callers."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(**options, **_OPTIONS)(function)
+    return numba.njit(**_INLINED)(function)
+
+
+# A step for an innermost loop. It counts no references to its arrays, and so cannot allocate.
+inner = numba.njit(_nrt=False, **_INLINED)
+# One that is also free to reorder its sums, which are over no NaN, so that they are vectorized.
+reduction = numba.njit(_nrt=False, fastmath={"reassoc", "nnan", "nsz"}, **_INLINED)
 
 
 def is_cold() -> bool:

@@ -44,8 +44,13 @@ def label(path: FilePath) -> str:
 def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
     """The name and the letters of each record, one record at a time."""
     with open_text(path) as text:
-        for title, letters in _parse(text):
-            yield "".join(title.split(maxsplit=1)[:1]), letters
+        yield from records_in(text)
+
+
+def records_in(text: TextIO, first: str = "") -> Iterator[tuple[str, str]]:
+    """`first` is the first line that is not blank, if it has been read already."""
+    for title, letters in _parse(text, first):
+        yield "".join(title.split(maxsplit=1)[:1]), letters
 
 
 @contextmanager
@@ -77,10 +82,10 @@ class _Lines(chain[str]):
         return next(self, "")
 
 
-def _parse(text: TextIO) -> Iterator[tuple[str, str]]:
+def _parse(text: TextIO, first: str) -> Iterator[tuple[str, str]]:
     from Bio import SeqIO
 
-    first = next((line.lstrip() for line in text if not line.isspace()), "")
+    first = first or next((line.lstrip() for line in text if not line.isspace()), "")
     lines = _Lines([first], text)
     if first.startswith(">"):
         return SeqIO.FastaIO.SimpleFastaParser(chain([first], _long_lines(text)))

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from sketchbias.errors import InputError
 from sketchbias.hashing.splitmix64 import splitmix64
-from sketchbias.jit.compile import kernel
-from sketchbias.jit.inner import inner
+from sketchbias.jit.compile import inner, kernel
 from sketchbias.jit.lanes import LANES, load, prefetch, scratch_rows, splat, store
 from sketchbias.limits import checked
 from sketchbias.seeds import hash_seeds

@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchbias.hashing.splitmix64 import splitmix64
-from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.inner import inner
+from sketchbias.jit.compile import inner, kernel, step
 from sketchbias.jit.lanes import LANES, load, load_part, prefetch, splat, store
 from sketchbias.jit.narrow import narrow, pack
 from sketchbias.neighbors.lsh.families import Family, Hasher

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.inner import reduction
+from sketchbias.jit.compile import kernel, reduction, step
 from sketchbias.jit.lanes import prefetch
 
 _AHEAD = 4  # candidates are fetched from memory this many turns early
