@@ -2,35 +2,39 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from sketchbias.errors import NotApplicable
-from sketchbias.experiments import grid
+from sketchbias.experiments import grid, sketch_costs
 from sketchbias.experiments.base import Context, Cost, Counted, Experiment, Outcome
 from sketchbias.experiments.grid import Axes, Cell, Values
 from sketchbias.experiments.sources import SOURCES, check_source, draw_pair, length_of, source_keys
 from sketchbias.hashing.families import family_number
-from sketchbias.jit.lanes import LANES
-from sketchbias.measure import comparison
+from sketchbias.measure import comparison, edits
 from sketchbias.measure.comparison import Comparison
 from sketchbias.schema import one_of
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.simulate.mutations import MODELS
+from sketchbias.sketches.base import WORD_BYTES, Sketch
+from sketchbias.sketches.gaps import longest_gap
+from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.sketches.order_minhash import OrderMinHash
 from sketchbias.sketches.registry import Request
 from sketchbias.tables import Row
 from sketchbias.theory import divergence, theorems
 
-_KEYS = ("k", "w", "canonical", "sketch", "hash", "pairs", "replicates", "configurations")
+_KEYS = ("k", "w", "canonical", "sketch", "hash", "pairs", "replicates", "configurations", "gaps")
 _TEXTS = ("parameters", "estimates")
 _LABELS = {kind: ",".join(map(str, kind)) for kind in product(range(3), repeat=4)}
 _FORMULAS = ("mash", "binomial")
 _DERIVED = (
     *("sketch_union_sd", "rmse", "paper_error", "prediction_error", "noise_floor", "ratio_bound"),
-    *("reweighted_bias", "reweighted_rmse"),
+    *("reweighted_bias", "reweighted_rmse", "sketch_bytes", "longest_gap", "edit_similarity"),
     *("expected_jaccard", "padded", "sparse_bound", "periodic_bias"),
     *(f"{formula}_{of}" for formula in _FORMULAS for of in ("jaccard", "estimate")),
 )
@@ -58,6 +62,7 @@ class BiasGrid(grid.Grid):
     pairs: grid.Counts = [50]
     replicates: grid.Counts = [50]
     configurations: grid.Flags = [False]
+    gaps: grid.Flags = [False]  # measure `longest_gap`, in the first sequence and replicate
 
     def blocks(self) -> Iterator[Axes]:
         for source in dict.fromkeys(self.source):
@@ -77,13 +82,15 @@ class Bias(Experiment):
 
     def cost(self, cell: Cell) -> Cost:
         length, w, replicates = length_of(cell), cell["w"], cell["replicates"]
-        slow_hash = 2.5 if cell["hash"] == "murmur3" else 0
-        if cell["sketch"].startswith("minimizer"):
+        sketch = _sketch(cell["sketch"], w, length, cell["k"])
+        hashing = 2.5 if cell["hash"] == "murmur3" else 0
+        nanoseconds = 1e5 + sketch_costs.nanoseconds(sketch, length, cell["k"], replicates, hashing)
+        if isinstance(sketch, Minimizer):  # the theory
             scattered = 20 * w if cell["source"] in ("unrelated", "permuted") else w / 2
-            lanes = LANES * math.ceil(replicates / LANES)
-            nanoseconds = 8e5 + length * (2 * lanes * (0.65 + slow_hash) + 100 + scattered)
-        else:
-            nanoseconds = replicates * (3e4 + 2 * length * (0.7 + 20 / (w + 1) + slow_hash))
+            nanoseconds += 6e5 + length * (100 + scattered)
+        if isinstance(sketch, OrderMinHash) and length <= edits.LONGEST:
+            nanoseconds += 0.03 * length**2
+        nanoseconds += cell["gaps"] * (1e5 + 20 * length)
         drawing = 4e5 + length * (250 if cell["source"] in ("unrelated", "permuted") else 60)
         seconds = cell["pairs"] * 1e-9
         return Cost(drawing * seconds, nanoseconds * seconds, length * 1e-4 + replicates * 2e-4)
@@ -110,10 +117,23 @@ class Bias(Experiment):
                 w = request.windows([cell["w"]])[0]
                 row = both.row(request, w, family, seeds[: cell["replicates"]])
                 row |= _errors(row) | _divergences(row) | _theorems(row, cell, both)
+                if "sketch_size" in row:
+                    row["sketch_bytes"] = WORD_BYTES * row["sketch_size"]
+                    if cell["gaps"]:
+                        sketch = both.sketch(request, w)
+                        row["longest_gap"] = longest_gap(sketch, both.pair.a, family, seeds[0])
+                if request.kind is OrderMinHash:
+                    row["edit_similarity"] = edits.edit_similarity(*two)
                 wanted = cell["configurations"] and "paper_c" in row and not cell.get("duplicates")
                 counts = {"configurations": _configurations(both, row["w"])} if wanted else {}
                 results.append(Outcome(row, counts))
             yield results
+
+
+@lru_cache(1024)
+def _sketch(text: str, w: int, length: int, k: int) -> Sketch:
+    request = Request.parse(text)
+    return request.sketch(request.windows([w])[0], length, k)
 
 
 def _errors(row: Row) -> Row:
@@ -140,6 +160,8 @@ def _errors(row: Row) -> Row:
 
 
 def _divergences(row: Row) -> Row:
+    if row.get("estimates", "jaccard") != "jaccard":
+        return {}
     jaccards = {of: row.get(of, math.nan) for of in ("jaccard", "estimate")}
     return {
         f"{formula}_{of}": value

@@ -38,6 +38,10 @@ class Comparison:
     pair: Pair
     threads: int = 1
 
+    def sketch(self, request: Request, w: int | None) -> Sketch:
+        """Sized to the mean of the two sequences."""
+        return request.sketch(w, (self.pair.kmers_a + self.pair.kmers_b) / 2, self.pair.a.k)
+
     def row(
         self,
         request: Request,
@@ -52,7 +56,7 @@ class Comparison:
         row |= {name: getattr(pair, name) for name in ("kmers_a", "kmers_b", "shared", "union")}
         if not (pair.kmers_a and pair.kmers_b):
             return row | {"note": "a sequence has no k-mer"}
-        sketch = request.sketch(w, (pair.kmers_a + pair.kmers_b) / 2, pair.a.k)
+        sketch = self.sketch(request, w)
         truth = sketch.truth(pair)
         row |= {"parameters": str(sketch), "estimates": sketch.estimates, "truth": truth}
         overlaps = replicate(pair, sketch, family, seeds, self.threads, advance)
