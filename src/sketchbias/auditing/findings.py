@@ -9,6 +9,7 @@ from sketchbias.auditing.inputs import Input, Source, choose_pairs, possible_pai
 from sketchbias.auditing.search import Search, has_window, ladder
 from sketchbias.auditing.settings import Settings
 from sketchbias.jit.threads import in_threads
+from sketchbias.measure import memory
 from sketchbias.progress import progress_bar
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
@@ -23,6 +24,7 @@ COLUMNS = (
     *("error", "error_bound", "meets", "divergence", "estimated_divergence", "note"),
 )
 _CURRENT_REPLICATES = 64
+_MEMORY_FACTOR = 3  # against `compare`: dense sketches, and the tables that find gaps
 _TIE = 1.005  # sizes this close count as equal, and the sketch that is listed first wins
 
 
@@ -105,6 +107,9 @@ def investigate(sources: Sequence[Source], settings: Settings) -> Findings:
 
 def _settle(searches: list[Search], pairs: list[tuple[Input, Input]], settings: Settings) -> None:
     """Holds one pair in memory at a time, and returns to it if a later pair made a sketch grow."""
+    a, b = max(((a.genome, b.genome) for a, b in pairs), key=lambda two: sum(map(len, two)))
+    load = _MEMORY_FACTOR * (len(a) + len(b))
+    threads = memory.fit(f"{a.name} and {b.name}", load, settings.k, settings.workers)[0]
     with progress_bar(None, "trial", settings.progress) as advance:
         while any(len(search.trials) < len(pairs) for search in searches):
             for number, two in enumerate(pairs):
@@ -113,6 +118,6 @@ def _settle(searches: list[Search], pairs: list[tuple[Input, Input]], settings: 
                         kmers_of(x.genome.bases, settings.k, settings.canonical) for x in two
                     )
                     visit = partial(Search.visit, number=number, pair=Pair.of(*encoded))
-                    for _ in in_threads(visit, waiting, settings.workers):
+                    for _ in in_threads(visit, waiting, threads):
                         advance(1)
                     del visit

@@ -9,16 +9,16 @@ from pathlib import PurePath
 import numpy as np
 
 from sketchbias.auditing.settings import Settings
+from sketchbias.distance.build import Source, build
+from sketchbias.distance.stored import Scheme
 from sketchbias.errors import InputError
 from sketchbias.jit.threads import in_threads
 from sketchbias.seeds import stream
 from sketchbias.sequences.genome import Genome
-from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.reader import FilePath, label, read_records
 from sketchbias.simulate.mutations import substitute
 from sketchbias.sketches.minhash import MinHash
 
-Source = FilePath | Genome
 MAX_GENOMES = 1000
 RATES = (0.005, 0.02, 0.05)  # of substitution in simulated relatives; at k = 21, J is 0.8 to 0.2
 _GLANCE = MinHash(1000)
@@ -68,11 +68,7 @@ def _read(source: Source, settings: Settings) -> Input:
     else:
         genome = Genome.from_text(letters(source), label(source))
         title = PurePath(genome.name).name
-    glance = _GLANCE.build(kmers_of(genome.bases, settings.k, settings.canonical), 0, 0)
-    if not glance.size:
-        raise InputError(
-            f"{genome.name}: no usable k-mer: it has no {settings.k} known bases in a row"
-        )
+    glance = build(genome, Scheme(_GLANCE, settings.k, "splitmix64", 0, settings.canonical)).values
     return Input(genome, title, len(names) or None, names[0] if names else None, glance)
 
 

@@ -43,7 +43,7 @@ def add_to(commands: Any) -> None:
     )
     add("--seed", type=options.whole_number("seed"), help="the seed that draws the hash seeds")
     options.add_hash(parser, "splitmix64")
-    add("--forward", dest="canonical", action="store_false", help="default: canonical k-mers")
+    options.add_forward(parser)
     options.add_threads(parser)
     options.add_format(parser)
 

@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import Field, asdict, dataclass, fields
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -17,6 +17,7 @@ from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
 
 WORD_BYTES = 8
+_UNSORTED = 2**21  # hashes that may wait to be merged
 # What comparing two sketches yields. Sizes count the words stored. Only minimizers have weights.
 OVERLAP = np.dtype(
     [
@@ -58,6 +59,10 @@ class Sketch(ABC):
     @abstractmethod
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         """All that there is to store, as uint64. `overlap` expects it sorted and distinct."""
+
+    def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
+        """What `build` keeps of one piece of a sequence, if need be unsorted and with repeats."""
+        return self.build(kmers, family, seed)
 
     @staticmethod
     def hashes(kmers: Kmers, family: int, seed: int, limit: int = MAX_HASH) -> np.ndarray:
@@ -147,6 +152,22 @@ def sorted_distinct(hashes: np.ndarray) -> np.ndarray:
     """`np.unique` at a fraction of its cost. Reorders its argument."""
     hashes.sort()
     return hashes[: _squeeze(hashes)].copy()
+
+
+def union_of(samples: Iterable[np.ndarray], limit: int | None = None) -> np.ndarray:
+    """The `limit` least distinct hashes of many arrays, sorting as seldom as memory allows."""
+    room, used = np.empty(_UNSORTED, np.uint64), 0  # so large that it gets huge pages
+    for sample in samples:
+        if used + sample.size > room.size:
+            kept = sorted_distinct(room[:used])[:limit]
+            room, used = (
+                np.empty(max(2 * (kept.size + sample.size), _UNSORTED), np.uint64),
+                kept.size,
+            )
+            room[:used] = kept
+        room[used : used + sample.size] = sample
+        used += sample.size
+    return sorted_distinct(room[:used])[:limit]
 
 
 @kernel

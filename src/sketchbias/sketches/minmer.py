@@ -20,6 +20,8 @@ from sketchbias.sequences.kmers import Kmers
 from sketchbias.sketches.base import nearest_whole
 from sketchbias.sketches.sample import Sample
 
+_CURSORS = 4
+
 
 @dataclass(frozen=True)
 class Minmer(Sample):
@@ -49,47 +51,67 @@ class Minmer(Sample):
         return self.w
 
     def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        # A k-mer can enter the least s, be pushed out and return, but a step adds at most one.
-        kept = np.empty(kmers.size, np.uint64)
+        kept = np.empty(2 * kmers.size, np.uint64)  # s for each cursor, and one for each step
         return kept[: _minmers(self.hashes(kmers, family, seed), kmers.runs, self.w, self.s, kept)]
 
 
 @kernel
 def _minmers(hashes: np.ndarray, runs: np.ndarray, w: int, s: int, kept: np.ndarray) -> int:
-    """The window has `held` distinct hashes below `bound`, at most s, and all have been kept.
+    """A cursor's window has `held` distinct hashes below `bound`, at most s, and all are kept.
 
-    Only a step at which such a hash enters or leaves changes anything, and costs a scan.
+    Only a step at which such a hash enters or leaves changes anything, and costs a scan. Each scan
+    waits for the one before, so several cursors take turns on their own parts of a long run.
     """
+    starts, lasts, helds = np.empty((3, _CURSORS), np.int64)
+    bounds = np.empty(_CURSORS, np.uint64)
     one, count = np.uint64(1), 0
     for run in range(runs.size - 1):
-        start, last = runs[run], runs[run + 1] - w
-        bound, held = np.uint64(0), 0
-        while held < s and start <= last:
-            above = bound + _scan(hashes, start, w, bound, bound, bound)[0]
-            if above < bound:
-                break
-            kept[count], bound = above, above + one
-            count, held = count + 1, held + 1
-        while start < last:
-            inside = (1 << min(last - start, LANES)) - 1
-            ends = min(load_part(hashes, start, inside), load_part(hashes, start + w, inside))
-            events = ~(bound <= ends) & inside
-            if not events:
-                start += LANES
-                continue
-            start += trailing_zeros(np.int64(events)) + 1
-            left, entered = hashes[np.uint64(start - 1)], hashes[np.uint64(start + w - 1)]
-            if left == entered:
-                continue
-            up, down, stays, known = _scan(hashes, start, w - 1, bound, left, entered)
-            above, below = bound + min(up, entered - bound), bound + max(down, entered - bound)
-            held += ((entered < bound) & ~known) - ((left < bound) & ~stays)
-            grows, shrinks = (held < s) & (above >= bound), held > s
-            bound = above + one if grows else below if shrinks else bound
-            held += grows - shrinks
-            kept[np.uint64(count)] = above if grows else entered
-            count += grows | (entered < bound)
+        windows = runs[run + 1] - runs[run] - w + 1
+        cursors = _CURSORS if windows >= _CURSORS * w else int(windows > 0)
+        for cursor in range(cursors):
+            start, bound, held = runs[run] + windows * cursor // cursors, np.uint64(0), 0
+            while held < s:
+                above = bound + _scan(hashes, start, w, bound, bound, bound)[0]
+                if above < bound:
+                    break
+                kept[count], bound = above, above + one
+                count, held = count + 1, held + 1
+            starts[cursor], bounds[cursor], helds[cursor] = start, bound, held
+            lasts[cursor] = runs[run] + windows * (cursor + 1) // cursors - 1
+        moving = True
+        while moving:
+            moving = False
+            for cursor in range(cursors):
+                start, bound, held = starts[cursor], bounds[cursor], helds[cursor]
+                if start >= lasts[cursor]:
+                    continue
+                moving, steps = True, lasts[cursor] - start
+                events = _events(hashes, start, steps, w, bound)
+                events |= _events(hashes, start + LANES, steps - LANES, w, bound) << LANES
+                starts[cursor] = start = start + min(trailing_zeros(events) + 1, 2 * LANES)
+                if not events:
+                    continue
+                left, entered = hashes[np.uint64(start - 1)], hashes[np.uint64(start + w - 1)]
+                if left == entered:
+                    continue
+                up, down, stays, known = _scan(hashes, start, w - 1, bound, left, entered)
+                up, down = min(up, entered - bound), max(down, entered - bound)
+                held += ((entered < bound) & ~known) - ((left < bound) & ~stays)
+                grows, shrinks = (held < s) & (bound + up >= bound), held > s
+                # Multiplied, since a branch on either would be mispredicted half of the time.
+                moved = bound + (up + one) * np.uint64(grows) + down * np.uint64(shrinks)
+                bounds[cursor], helds[cursor] = moved, held + grows - shrinks
+                kept[np.uint64(count)] = entered + (moved - one - entered) * np.uint64(grows)
+                count += grows | (entered < moved)
     return count
+
+
+@step
+def _events(hashes: np.ndarray, start: int, steps: int, w: int, bound: np.uint64) -> int:
+    """A mask of the next steps at which a hash below the bound leaves or enters."""
+    inside = (1 << min(max(steps, 0), LANES)) - 1
+    ends = min(load_part(hashes, start, inside), load_part(hashes, start + w, inside))
+    return ~(bound <= ends) & inside
 
 
 @step

@@ -33,8 +33,8 @@ def rank(forward: Words, reverse: Words, k: int, offset: int, size: int, seed: n
     """The place in the order of the `size` bases at `offset`."""
     ahead, behind = 2 * (k - size - offset), 2 * offset
     if k <= 32:
-        mask = splat(-1) >> (64 - 2 * size)
-        code = min((forward[0] >> ahead) & mask, (reverse[0] >> behind) & mask)
+        spare = 64 - 2 * size
+        code = min(forward[0] << (spare - ahead), reverse[0] << (spare - behind)) >> spare
     else:
         code = min(_fold(_shift(forward, ahead), size), _fold(_shift(reverse, behind), size))
     # Half of splitmix64: an order needs only the top bits to be random.

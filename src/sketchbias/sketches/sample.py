@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, unweighted
+from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, union_of, unweighted
 from sketchbias.sketches.blocks import BLOCK, blocks
 from sketchbias.sketches.venn import venn
 
@@ -19,10 +19,9 @@ class Sample(Sketch):
         """The hashes of the kept k-mers, in any order. They may repeat."""
 
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
-        parts = blocks(kmers, self.reach) if self.reach and kmers.size > 2 * BLOCK else [kmers]
-        # Copied, since a sample may be the start of a much longer array.
-        kept = [np.array(self.sample(part, family, seed), np.uint64) for part in parts]
-        return sorted_distinct(np.concatenate(kept))
+        if self.reach and kmers.size > 2 * BLOCK:
+            return union_of(self.sample(part, family, seed) for part in blocks(kmers, self.reach))
+        return sorted_distinct(np.array(self.sample(kmers, family, seed), np.uint64))
 
 
 class ContextFree(Sample):
