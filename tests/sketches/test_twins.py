@@ -142,6 +142,11 @@ def test_other_truths(a, b, length):
     assert ordered_jaccard(pair, length) == pytest.approx(naive.ordered_jaccard(*words, length))
 
 
+def test_one_kmer_fills_any_number_of_bins():
+    kmers, sketch = encode("A" * 21, 21), KINDS["oph"](size=10**6)
+    assert set(sketch.build(kmers, 0, 1).tolist()) == {plain.splitmix64("A" * 21, 1)}
+
+
 def test_ordered_jaccard_falls_when_halves_swap():
     first, second, own_a, own_b = (random_text(i, n + 20) for i, n in enumerate((10, 10, 5, 5)))
     a = encode([first, second, own_a], 21)

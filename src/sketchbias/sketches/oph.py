@@ -30,6 +30,8 @@ class OnePermutation(Slots):
         for block in blocks(kmers):
             _fill(self.hashes(block, family, seed), least)
         filled = int(np.count_nonzero(least != _EMPTY))
+        if filled == 1:  # all probing would end there
+            return np.full(self.size, least.min())
         if (self.size - filled) * self.size > _MOST_PROBES * filled:
             raise InputError(f"sketch {self}: a sequence fills only {filled:,} slots; use fewer")
         return _densified(least, np.uint64(seed))
