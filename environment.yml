@@ -18,6 +18,7 @@ dependencies:
   - pyarrow>=16
   - pydantic>=2.7
   - pyyaml>=6.0
+  - rapidfuzz>=3.6
   - scipy>=1.13
   - tqdm>=4.66
   - pip

@@ -7,9 +7,13 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `sketchbias --help` does not wait for numba.
 _HOMES = {
+    "ContextFree": "sketches.sample",
     "Genome": "sequences.genome",
     "InputError": "errors",
     "Mapper": "mapping.mapper",
+    "Sample": "sketches.sample",
+    "Sketch": "sketches.base",
+    "audit": "report.audit",
     "compare": "measure.compare",
     "compare_pairs": "measure.compare",
     "dist": "distance.dist",
@@ -17,6 +21,7 @@ _HOMES = {
     "ecoli": "sequences.reader",
     "map_reads": "mapping.mapper",
     "read_genome": "sequences.reader",
+    "register": "sketches.catalog",
     "sketch": "distance.build",
 }
 __all__ = list(_HOMES)

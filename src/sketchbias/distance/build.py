@@ -16,11 +16,10 @@ from sketchbias.progress import progress_bar
 from sketchbias.sequences.genome import BREAK, Genome, encode, no_usable_kmer
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.reader import FilePath, label, read_genome, read_records
-from sketchbias.sketches.base import sorted_distinct
+from sketchbias.sketches.base import union_of
 from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.registry import Request
 from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
-from sketchbias.sketches.sample import Sample
 
 Source = FilePath | Genome
 # As in sourmash, so that the two tools read each other's files with no option.
@@ -31,8 +30,7 @@ SCHEME_DEFAULTS: dict[str, Any] = {
     "hash_seed": 42,
     "canonical": True,
 }
-_PIECE = 2**18  # bases: its k-mers stay in the cache
-_MOST_WAITING = 2**20  # hashes
+_PIECE = 2**17  # bases: its k-mers stay in the cache
 
 
 def sketch(
@@ -96,19 +94,14 @@ def _whole(bases: np.ndarray, scheme: Scheme) -> tuple[np.ndarray, int]:
 def _piecewise(records: Iterable[Any], scheme: Scheme) -> tuple[np.ndarray, int]:
     """Like `_whole`, in memory that grows only with the sketch and the longest record."""
 
-    def merged() -> np.ndarray:
-        return sorted_distinct(np.concatenate(parts))[: scheme.sketch.union_limit]
+    def sample(piece: np.ndarray) -> np.ndarray:
+        kmers = kmers_of(piece, scheme.k, scheme.canonical)
+        counts.append(kmers.size)
+        return scheme.sketch.sample(kmers, scheme.family, scheme.seed)
 
-    # A sample's pieces need no sorting of their own.
-    choose = scheme.sketch.sample if isinstance(scheme.sketch, Sample) else scheme.sketch.build
-    parts, kmers, waiting = [np.empty(0, np.uint64)], 0, 0
-    for piece in _pieces(records, overlap=scheme.k + (scheme.sketch.reach or 1) - 2):
-        some = kmers_of(piece, scheme.k, scheme.canonical)
-        parts.append(np.array(choose(some, scheme.family, scheme.seed), np.uint64))
-        kmers, waiting = kmers + some.size, waiting + parts[-1].size
-        if waiting > max(parts[0].size, _MOST_WAITING):
-            parts, waiting = [merged()], 0
-    return merged(), kmers
+    counts: list[int] = []
+    pieces = _pieces(records, overlap=scheme.k + (scheme.sketch.reach or 1) - 2)
+    return union_of(map(sample, pieces), scheme.sketch.union_limit), sum(counts)
 
 
 def _pieces(records: Iterable[Any], overlap: int) -> Iterator[np.ndarray]:

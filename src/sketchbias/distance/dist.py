@@ -153,6 +153,7 @@ def _values(example: Stored, block: Block) -> Columns:
         shared == 0,
     ]
     causes += [smaller < _FEW, shared < _FEW, np.isnan(weight_shared)]
+    notes = ["; ".join(filter(None, (note, scheme.sketch.caveat))) for note in _NOTES]
     is_count = np.array_equal(shared, shared.round()) and np.array_equal(union, union.round())
     return {
         "sketch_shared": shared.astype(int) if is_count else shared,
@@ -164,5 +165,5 @@ def _values(example: Stored, block: Block) -> Columns:
         "containment_a": in_a,
         "containment_b": in_b,
         "divergence": divergence if is_jaccard else np.full(shared.size, np.nan),
-        "note": Coded(_NOTES, np.select(causes, range(1, len(_NOTES)))),
+        "note": Coded(notes, np.select(causes, range(1, len(_NOTES)))),
     }

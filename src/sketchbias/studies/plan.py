@@ -23,7 +23,7 @@ _PRESENTATION = (
     "figures",
     "config",
     "distance",
-    "audit",
+    "auditing",
 )  # code that computes no cell
 _START_MEGABYTES = 600  # Python, numba and a bacterial genome
 _MOST_THREADS = 8
