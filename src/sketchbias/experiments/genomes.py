@@ -42,7 +42,7 @@ class Genomes(Experiment):
         *(
             c
             for c in ("name_a", "name_b", *comparison.COLUMNS)
-            if c not in ("k", "sketch", "w", "replicates")
+            if c not in ("k", "sketch", "w", "replicates", "parameters", "estimates")
         ),
         *("reweighted_bias", "reweighted_bias_se"),
         *(f"{name}_divergence" for name in _DISTANCES),

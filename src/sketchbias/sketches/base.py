@@ -167,7 +167,9 @@ def union_of(samples: Iterable[np.ndarray], limit: int | None = None) -> np.ndar
             room[:used] = kept
         room[used : used + sample.size] = sample
         used += sample.size
-    return sorted_distinct(room[:used])[:limit]
+    room[:used].sort()
+    room.resize(min(_squeeze(room[:used]), limit or used), refcheck=False)  # spares a copy
+    return room
 
 
 @kernel

@@ -21,7 +21,9 @@ def replicate_minimizers(pair: Pair, w: int, family: int, seeds: np.ndarray) -> 
     """An OVERLAP for each seed."""
     groups = np.resize(seeds, (-(-seeds.size // LANES), LANES))
     sums = np.zeros((len(groups), 6, LANES))
-    _replicate(pair.a, pair.b, pair.ids, w, weights_for(w), family, groups, sums)
+    # By id: A's lanes, then B's. NumPy gets huge pages for it, where numba would not.
+    chosen = np.empty(pair.ids.size, np.uint32)
+    _replicate(pair.a, pair.b, pair.ids, w, weights_for(w), family, groups, chosen, sums)
     overlaps = np.empty(seeds.size, OVERLAP)
     for name, values in zip(OVERLAP.names or (), sums.swapaxes(0, 1), strict=False):
         overlaps[name] = values.ravel()[: seeds.size]
@@ -38,9 +40,9 @@ def _replicate(
     weights: Weights,
     family: int,
     groups: np.ndarray,
+    chosen: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    chosen = np.empty(ids.size, np.uint32)  # by id: A's lanes, then B's
     for group in range(len(groups)):
         seeds, totals = load(groups[group], 0), sums[group].ravel()
         chosen[:] = 0

@@ -5,14 +5,12 @@ from typing import Any
 import numpy as np
 
 from sketchbias.errors import InputError
-from sketchbias.neighbors.extra import optional
 from sketchbias.neighbors.spaces.base import Space
 from sketchbias.neighbors.spaces.vectors import is_text
 
 
 class Edit(Space):
     def __init__(self, given: Any, name: str) -> None:
-        self.library = optional("rapidfuzz", "edit distance")
         self.items = self.prepare(given, name)
         self.pair_nanoseconds = 20 + float(np.mean([len(text) for text in self.items])) ** 2 / 30
 
@@ -22,5 +20,7 @@ class Edit(Space):
         return np.array(given, object)
 
     def matrix(self, queries: np.ndarray) -> np.ndarray:
-        scorer = self.library.distance.Levenshtein.distance
-        return self.library.process.cdist(queries, self.items, scorer=scorer, dtype=np.float64)
+        from rapidfuzz import distance, process
+
+        scorer = distance.Levenshtein.distance
+        return process.cdist(queries, self.items, scorer=scorer, dtype=np.float64)
