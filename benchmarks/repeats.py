@@ -1,6 +1,6 @@
 """How close `predicted_bias` is to the measurement on real genomes, wherever it is given.
 
-python benchmarks/repeats.py > repeats.tsv    # about 20 minutes on one core
+python benchmarks/repeats.py > repeats.tsv    # about 5 minutes on one core
 """
 
 import sys

@@ -79,7 +79,7 @@ def test_each_file_is_read_and_encoded_once(tmp_path, command, monkeypatch):
 
 
 def test_a_pair_that_cannot_fit_is_refused_with_its_need(tmp_path, refusal, monkeypatch):
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1e8)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 10**8)
     big = write_fasta(tmp_path / "big.fa", A * 100)
     assert "need 0.4 GB of memory, and 0.1 GB are free" in refusal("compare", big, big)
 

@@ -9,6 +9,7 @@ from naive import neighbors as naive
 
 from sketchbias import InputError
 from sketchbias.neighbors import Index, Sets, search
+from sketchbias.neighbors.extra import optional
 from sketchbias.neighbors.kdtree import KDTree
 
 # Small whole numbers, so that ties and duplicates are common and distances are exact.
@@ -157,6 +158,6 @@ def test_refusals(data, settings, cause):
 
 
 def test_without_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "rapidfuzz", None)
+    monkeypatch.setitem(sys.modules, "igraph", None)
     with pytest.raises(InputError, match=r"pip install 'sketchbias\[neighbors\]'"):
-        search(["a"], metric="edit", top=1)
+        optional("igraph", "finding communities")

@@ -1,11 +1,12 @@
 """`compare`: the truth, the estimate and the bias on a user's sequences."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from sketchbias import tables
 from sketchbias.errors import InputError, NotApplicable
 from sketchbias.hashing.families import family_number
 from sketchbias.jit.processes import on_files
-from sketchbias.jit.threads import thread_count
+from sketchbias.jit.threads import in_threads, thread_count
 from sketchbias.limits import DEFAULTS, checked
 from sketchbias.measure import comparison, memory
 from sketchbias.measure.comparison import Comparison
@@ -111,30 +112,31 @@ class Options:
     def rows(self, pairs: Sequence[tuple[Genome, Genome]]) -> list[Row]:
         if not pairs:
             return []
-        a, b = max(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
-        threads, spare = memory.fit(
-            f"{a.name} and {b.name}", len(a) + len(b), self.k, self._threads
-        )
-        # A genome's k-mers are kept for its next pair, as far as half the spare memory allows.
-        kept = 2 + int(spare / 2 / (max(len(a), len(b), 1) * memory.kmer_bytes(self.k)))
+        largest = max(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
+        room = memory.fit(*largest, self.k, len(pairs), self._threads)
         is_reused = len({genome for pair in pairs for genome in pair}) < 2 * len(pairs)
-        encode = lru_cache(kept * is_reused)(lambda x: kmers_of(x.bases, self.k, self.canonical))
-        rows: list[Row] = []
-        counts: list[Row] = []
+        encode = lru_cache(room.genomes * is_reused)(
+            lambda x: kmers_of(x.bases, self.k, self.canonical)
+        )
+        encoding = threading.Lock()
+
+        def measure(pair: tuple[Genome, Genome]) -> tuple[list[Row], list[Row]]:
+            with encoding:  # or two threads might both encode one genome
+                a, b = map(encode, pair)
+            both = Comparison(Pair.of(a, b), room.threads)
+            names = {"name_a": pair[0].name, "name_b": pair[1].name}
+            rows = [
+                names | both.row(request, w, self._family, self._seeds, self.theory, advance)
+                for request, w in self._cells
+            ]
+            return rows, list(self._configuration_rows(both, names)) if self.configurations else []
+
         total = len(pairs) * len(self._cells) * self._seeds.size
         with progress_bar(total, "replicate", self.progress) as advance:
-            for a, b in pairs:
-                names = {"name_a": a.name, "name_b": b.name}
-                both = Comparison(Pair.of(encode(a), encode(b)), threads)
-                for request, w in self._cells:
-                    row = both.row(request, w, self._family, self._seeds, self.theory, advance)
-                    rows.append(names | row)
-                if self.configurations:
-                    counts.extend(self._configuration_rows(both, names))
-                del both  # before the next pair is built
+            rows, counts = zip(*in_threads(measure, pairs, room.pairs), strict=True)
         if self.configurations:
-            tables.save(counts, CONFIGURATION_COLUMNS, self.configurations)
-        return rows
+            tables.save(chain(*counts), CONFIGURATION_COLUMNS, self.configurations)
+        return list(chain(*rows))
 
     def _configuration_rows(self, both: Comparison, names: Row) -> Iterator[Row]:
         try:

@@ -3,34 +3,41 @@
 import resource
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 from sketchbias.errors import InputError
+from sketchbias.sequences.genome import Genome
 
 _SMALL = 10_000_000  # k-mers that fit anywhere
 
 
-def kmer_bytes(k: int) -> int:
-    return 8 if k <= 32 else 16
+class Room(NamedTuple):
+    pairs: int  # at once
+    threads: int  # for each of them
+    genomes: int  # whose k-mers can be kept for their next pair
 
 
-def fit(names: str, kmers: int, k: int, threads: int) -> tuple[int, float]:
-    """The threads that a pair with this many k-mers leaves room for, and the bytes then left."""
-    held = kmers * (kmer_bytes(k) + 6)  # the k-mers, their ids and the matching
-    for_each_thread = kmers * 4
-    least = held + kmers * 6  # the table that finds equal k-mers
+def fit(a: Genome, b: Genome, k: int, pairs: int, threads: int) -> Room:
+    """How to use the memory for so many pairs, of which this is the largest."""
+    kmers, kmer_bytes = max(len(a) + len(b), 1), 8 if k <= 32 else 16
+    held = kmers * (kmer_bytes + 6)  # the k-mers, their ids and the matching
+    least = held + kmers * 6  # the table that finds equal k-mers; later, 4 for each thread
     free = available_bytes()
     if least > free and kmers > _SMALL:
         raise InputError(
-            f"{names} need {least / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free; "
+            f"{a.name} and {b.name} need {least / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free; "
             "compare them chromosome by chromosome, or use `sketchbias dist`, which needs little"
         )
-    threads = int(max(min(threads, (free - held) // max(for_each_thread, 1)), 1))
-    return threads, free - max(least, held + threads * for_each_thread)
+    # Whole pairs side by side share the cores best, while they take at most half of the memory.
+    at_once = max(min(pairs, threads, free // 2 // least), 1)
+    each = max(min(threads // at_once, (free // at_once - held) // (4 * kmers)), 1)
+    spare = max(free - at_once * max(least, held + 4 * kmers * each), 0)
+    return Room(at_once, each, 2 + spare // 2 // (kmers * kmer_bytes))
 
 
-def available_bytes() -> float:
+def available_bytes() -> int:
     """The least of what the machine, a container or batch job, and `ulimit -v` allow."""
     used = psutil.Process().memory_info()
     limits = [psutil.virtual_memory().available]
