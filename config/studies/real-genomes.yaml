@@ -34,7 +34,6 @@ figures:
     x: exact_divergence
     along: [part, files]
     y_label: Distance from the sketches
-    log: [x, y]
     diagonal: true
     series:
       - {y: minimizer_divergence, label: Minimizers, style: points}

@@ -17,7 +17,8 @@ figures:
   - name: bias
     caption: >-
       Bias against the substitution rate. Minimizers underestimate J throughout, and neither the
-      controls nor the reweighted minimizers do. The formulas need duplicate-free sequences.
+      controls nor the reweighted minimizers do. With duplicates, ℬ does not apply and the
+      prediction is approximate.
     x: rate
     log: x
     series: bias

@@ -108,8 +108,7 @@ def investigate(sources: Sequence[Source], settings: Settings) -> Findings:
 def _settle(searches: list[Search], pairs: list[tuple[Input, Input]], settings: Settings) -> None:
     """Holds one pair in memory at a time, and returns to it if a later pair made a sketch grow."""
     a, b = max(((a.genome, b.genome) for a, b in pairs), key=lambda two: sum(map(len, two)))
-    load = _MEMORY_FACTOR * (len(a) + len(b))
-    threads = memory.fit(f"{a.name} and {b.name}", load, settings.k, settings.workers)[0]
+    threads = memory.fit(a, b, settings.k, 1, settings.workers, _MEMORY_FACTOR).threads
     with progress_bar(None, "trial", settings.progress) as advance:
         while any(len(search.trials) < len(pairs) for search in searches):
             for number, two in enumerate(pairs):

@@ -25,6 +25,7 @@ from sketchbias.sequences.genome import Genome, no_usable_kmer
 from sketchbias.sequences.kmers import kmers_of, stretches
 from sketchbias.sequences.pair import Pair
 from sketchbias.sequences.reader import FilePath, label, read_genome, read_pairs
+from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.registry import Request
 from sketchbias.tables import Row
 from sketchbias.theory.configurations import CONFIGURATION
@@ -113,7 +114,8 @@ class Options:
         if not pairs:
             return []
         largest = max(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
-        room = memory.fit(*largest, self.k, len(pairs), self._threads)
+        factor = 1 if all(request.kind is Minimizer for request, _ in self._cells) else 2
+        room = memory.fit(*largest, self.k, len(pairs), self._threads, factor)
         is_reused = len({genome for pair in pairs for genome in pair}) < 2 * len(pairs)
         encode = lru_cache(room.genomes * is_reused)(
             lambda x: kmers_of(x.bases, self.k, self.canonical)

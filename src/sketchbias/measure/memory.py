@@ -19,15 +19,19 @@ class Room(NamedTuple):
     genomes: int  # whose k-mers can be kept for their next pair
 
 
-def fit(a: Genome, b: Genome, k: int, pairs: int, threads: int) -> Room:
-    """How to use the memory for so many pairs, of which this is the largest."""
-    kmers, kmer_bytes = max(len(a) + len(b), 1), 8 if k <= 32 else 16
+def fit(a: Genome, b: Genome, k: int, pairs: int, threads: int, factor: int) -> Room:
+    """How to use the memory for so many pairs, of which this is the largest.
+
+    `factor` is 1 for minimizers, and more for sketches that need copies of the k-mers.
+    """
+    kmers, kmer_bytes = factor * max(len(a) + len(b), 1), 8 if k <= 32 else 16
     held = kmers * (kmer_bytes + 6)  # the k-mers, their ids and the matching
     least = held + kmers * 6  # the table that finds equal k-mers; later, 4 for each thread
     free = available_bytes()
     if least > free and kmers > _SMALL:
         raise InputError(
-            f"{a.name} and {b.name} need {least / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free; "
+            f"{a.name} and {b.name} need {least / 1e9:.1f} GB of memory, "
+            f"and {free / 1e9:.1f} GB are free; "
             "compare them chromosome by chromosome, or use `sketchbias dist`, which needs little"
         )
     # Whole pairs side by side share the cores best, while they take at most half of the memory.
