@@ -45,7 +45,7 @@ def side_by_side(table):
         task: ", ".join(f"{p.tool} {p.value:.3g}" for p in group.itertuples())
         for task, group in peers
     }
-    ours["peers"] = ours.task.map(texts).fillna("")
+    ours["peers"] = [texts.get(task, "") for task in ours.task]
     ours["speedup"] = ours.task.map(peers.value.min()) / ours.value
     ours["task"] += ours.tool.str.removeprefix("sketchbias")
     return ours

@@ -19,5 +19,5 @@ studies:
   - divergence
   - mapping
 
-# Seconds of work to put in one job. Empty means a twentieth of the study, from 10 s to 10 minutes.
+# Seconds of work to put in one job. Empty means a twelfth of the study, from 20 s to 10 minutes.
 job_seconds:

@@ -1,9 +1,10 @@
 """Fingerprints of code, files and settings, by which finished work is recognized."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from pathlib import Path
+
+import orjson
 
 PACKAGE = Path(__file__).parent
 
@@ -24,4 +25,4 @@ def file_digest(path: Path) -> str:
 
 def value_digest(*values: object) -> str:
     """Of any JSON values."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
+    return hashlib.sha256(orjson.dumps(values, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]

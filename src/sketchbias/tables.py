@@ -85,6 +85,8 @@ def write_tsv_columns(blocks: Iterable[Columns], columns: Sequence[str], out: Te
 
 def tsv_field(value: Any) -> str:
     """Full precision. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    if type(value) is float and value == value:  # most fields, so they go first
+        return repr(value)
     if not isinstance(value, str):
         return _text(value)
     text = f"'{value}" if value.startswith(_FORMULA_STARTS) else value

@@ -1,11 +1,11 @@
 """Compute one batch of cells. Each becomes a line: its key, a tab, and its tables as JSON."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from sketchbias.experiments.base import Context, Experiment, Outcome
 from sketchbias.experiments.grid import Cell
@@ -16,9 +16,10 @@ from sketchbias.tables import Row, Tables, whole_file
 
 def run_batch(batch: Batch, output: Path, threads: int = 1) -> None:
     context = Context(batch.seed, batch.reference, threads)
-    with whole_file(output) as scratch, scratch.open("w") as out:
+    with whole_file(output) as scratch, scratch.open("wb") as out:
         for key, tables in run_cells(experiment_named(batch.experiment), batch.cells, context):
-            print(key, json.dumps(tables), sep="\t", file=out)
+            line = orjson.dumps(tables, option=orjson.OPT_SERIALIZE_NUMPY)
+            out.write(b"%s\t%s\n" % (key.encode(), line))
 
 
 def run_cells(

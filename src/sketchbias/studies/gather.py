@@ -1,9 +1,10 @@
 """Join finished batches into a study's tables, in the order of the grid, one cell at a time."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+
+import orjson
 
 from sketchbias import tables
 from sketchbias.config.study import Study
@@ -44,4 +45,4 @@ def _results(keys: Sequence[str], batches: Sequence[Path]) -> Iterator[Tables]:
         path, offset = places[key]
         with path.open("rb") as lines:
             lines.seek(offset + len(key))
-            yield json.loads(lines.readline())
+            yield orjson.loads(lines.readline())

@@ -5,11 +5,12 @@ their results once it is done. A cell's key covers all that its numbers depend o
 cell is found again whatever the grid around it has become.
 """
 
-import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import orjson
 
 from sketchbias.config.study import Study
 from sketchbias.digests import file_digest, source_digest, value_digest
@@ -50,7 +51,7 @@ class Batch:
 
     @classmethod
     def read(cls, path: Path) -> "Batch":
-        return cls(**json.loads(path.read_bytes()))
+        return cls(**orjson.loads(path.read_bytes()))
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def plan(study: Study, context: Context, folder: Path, job_seconds: float | None
     ]
     # A job takes about a second to start, and a lost one should not cost much.
     total = sum(cost.cell for group in groups for *_, cost in group)
-    job_seconds = job_seconds or min(max(total / 20, 10), 600)
+    job_seconds = job_seconds or min(max(total / 12, 20), 600)
     pending = []
     for cells, seconds, megabytes in _pack(groups, job_seconds):
         threads = min(max(int(seconds / job_seconds), 1), _MOST_THREADS)
@@ -97,7 +98,7 @@ def plan(study: Study, context: Context, folder: Path, job_seconds: float | None
         )
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / f"{batch.name}.json") as scratch:
-            scratch.write_text(json.dumps(vars(batch)))
+            scratch.write_bytes(orjson.dumps(batch))
         pending.append(batch)
     results += [folder / f"{batch.name}.jsonl" for batch in pending]
     return Plan(len(study.cells), sorted(results), pending)
