@@ -47,7 +47,9 @@ def side_by_side(table):
     }
     ours["peers"] = [texts.get(task, "") for task in ours.task]
     ours["speedup"] = ours.task.map(peers.value.min()) / ours.value
-    ours["task"] += ours.tool.str.removeprefix("sketchbias")
+    ours["task"] += ours.tool.str.replace(
+        r"sketchbias( .+)?", lambda m: f"; our{m[1]} instead" if m[1] else "", regex=True
+    )
     return ours
 
 
@@ -72,7 +74,7 @@ def markdown(ours):
 
 
 def draw(ours, path):
-    raced = ours.dropna(subset="speedup")[::-1]
+    raced = ours[ours.unit != "%"].dropna(subset="speedup")[::-1]
     with matplotlib.rc_context(RC):
         figure = Figure((9, 0.8 + 0.19 * len(raced)), layout="constrained")
         axes = figure.add_subplot(

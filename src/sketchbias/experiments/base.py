@@ -42,10 +42,7 @@ class Context:
         return Path(self.reference or ECOLI) if name == "reference" else Path(name)
 
     def genome(self, cell: Cell) -> np.ndarray | None:
-        path = self.path(cell)
-        return (
-            None if path is None else _bases(path, path.stat().st_mtime_ns if path.exists() else 0)
-        )
+        return bases_of(path) if (path := self.path(cell)) else None
 
     def rng(self, draw: Cell, pair: int) -> np.random.Generator:
         return stream(self.seed, _portable(draw), pair)
@@ -106,6 +103,11 @@ class Experiment(ABC):
 def _portable(draw: Cell) -> Cell:
     """Without file names, so that moving a genome changes no number."""
     return {key: value for key, value in draw.items() if key not in FILE_KEYS}
+
+
+def bases_of(path: Path) -> np.ndarray:
+    """Read again only if the file has changed."""
+    return _bases(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
 @lru_cache(2)

@@ -4,9 +4,10 @@ import inspect
 import math
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from sketchbias.errors import InputError
-from sketchbias.experiments.base import Context
+from sketchbias.experiments.base import Context, bases_of
 from sketchbias.experiments.grid import Cell
 from sketchbias.limits import checked
 from sketchbias.simulate import pairs
@@ -40,6 +41,12 @@ def length_of(cell: Cell) -> int:
     return cell.get("length") or pairs.unrelated_length(cell["k"], cell["target"])
 
 
+@cache
+def _check_fits(path: Path, length: int, k: int) -> None:
+    """Scans the genome, which a grid of many rates must not do for each."""
+    check_fits(bases_of(path), length, k)
+
+
 def check_source(draw: Cell, context: Context) -> None:
     source, k, length = draw["source"], draw["k"], length_of(draw)
     if source == "unrelated":
@@ -47,8 +54,8 @@ def check_source(draw: Cell, context: Context) -> None:
             checked("length", length)
         except InputError:
             raise InputError(f"k = {k} needs unrelated strings of {length:,} k-mers") from None
-    if (genome := context.genome(draw)) is not None:
-        check_fits(genome, length, k)
+    if path := context.path(draw):
+        _check_fits(path, length, k)
     duplicates = draw.get("duplicates", source == "repetitive")
     check_room(length, k, duplicates)
     if source == "permuted" and k < 2:

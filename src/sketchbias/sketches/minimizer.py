@@ -11,12 +11,12 @@ from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import minimizer_window
 from sketchbias.sketches.minimizer_replicates import replicate_minimizers
 from sketchbias.sketches.reweighting import weigh_all, weights_for
-from sketchbias.sketches.sample import Sample
+from sketchbias.sketches.sample import Sample, Windowed
 from sketchbias.sketches.windows import winnow
 
 
 @dataclass(frozen=True)
-class Minimizer(Sample):
+class Minimizer(Windowed, Sample):
     """The least hash of every `w` consecutive k-mers."""
 
     name = "minimizer"
@@ -25,13 +25,6 @@ class Minimizer(Sample):
     @classmethod
     def sized(cls, size: float, kmers: float, k: int) -> Self:
         return cls(minimizer_window(size, kmers))
-
-    @property
-    def reach(self) -> int:
-        return self.w
-
-    def window(self, k: int) -> int:
-        return self.w
 
     def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         return winnow(self.hashes(kmers, family, seed), kmers.runs, self.w)[0]

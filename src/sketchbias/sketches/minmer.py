@@ -18,13 +18,13 @@ from sketchbias.jit.reductions import least_lane
 from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sketches.base import nearest_whole
-from sketchbias.sketches.sample import Sample
+from sketchbias.sketches.sample import Sample, Windowed
 
 _CURSORS = 4
 
 
 @dataclass(frozen=True)
-class Minmer(Sample):
+class Minmer(Windowed, Sample):
     """The `s` least distinct hashes of every `w` consecutive k-mers."""
 
     name = "minmer"
@@ -42,13 +42,6 @@ class Minmer(Sample):
         per_window = cls.s * (1 + 2 * math.comb(2 * cls.s, cls.s) / 4**cls.s)  # for large w
         w = per_window * (kmers + 1) / (size + per_window - cls.s) - 2
         return cls(nearest_whole(w, cls.s, LIMITS["w"][1]))
-
-    @property
-    def reach(self) -> int:
-        return self.w
-
-    def window(self, k: int) -> int:
-        return self.w
 
     def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         kept = np.empty(2 * kmers.size, np.uint64)  # s for each cursor, and one for each step

@@ -15,13 +15,13 @@ from sketchbias.limits import DEFAULTS, LIMITS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sketches.base import minimizer_window
 from sketchbias.sketches.pieces import load_kmers, rank, reverse_complement
-from sketchbias.sketches.sample import Sample
+from sketchbias.sketches.sample import Sample, Windowed
 from sketchbias.sketches.venn import subset
 from sketchbias.sketches.windows import winnow
 
 
 @dataclass(frozen=True)
-class ModMinimizer(Sample):
+class ModMinimizer(Windowed, Sample):
     """Every choice that ties is kept, or the two strands would disagree."""
 
     name = "mod-minimizer"
@@ -41,13 +41,6 @@ class ModMinimizer(Sample):
         """Without ties between t-mers, which add to it."""
         spare = k - self.t(k)
         return (2 + spare / self.w) / (self.w + spare + 1)
-
-    @property
-    def reach(self) -> int:
-        return self.w
-
-    def window(self, k: int) -> int:
-        return self.w
 
     def sample(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         t = self.t(kmers.k)

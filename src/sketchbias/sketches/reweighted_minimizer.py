@@ -11,10 +11,11 @@ from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import OVERLAP, Sketch, minimizer_window
 from sketchbias.sketches.minimizer import Minimizer
 from sketchbias.sketches.reweighting import LEAST_MINIMIZERS
+from sketchbias.sketches.sample import Windowed
 
 
 @dataclass(frozen=True)
-class ReweightedMinimizer(Sketch):
+class ReweightedMinimizer(Windowed, Sketch):
     """Stores what `Minimizer` does. Sketches too small to weigh get the plain estimate."""
 
     name = "reweighted-minimizer"
@@ -24,13 +25,6 @@ class ReweightedMinimizer(Sketch):
     @classmethod
     def sized(cls, size: float, kmers: float, k: int) -> Self:
         return cls(minimizer_window(size, kmers))
-
-    @property
-    def reach(self) -> int:
-        return self.w
-
-    def window(self, k: int) -> int:
-        return self.w
 
     def build(self, kmers: Kmers, family: int, seed: int) -> np.ndarray:
         return Minimizer(self.w).build(kmers, family, seed)

@@ -24,6 +24,19 @@ class Sample(Sketch):
         return sorted_distinct(np.array(self.sample(kmers, family, seed), np.uint64))
 
 
+class Windowed:
+    """For a sketch that chooses within every window of `w` k-mers, and keeps at least one."""
+
+    w: int
+
+    @property
+    def reach(self) -> int:
+        return self.w
+
+    def window(self, k: int) -> int:
+        return self.w
+
+
 class ContextFree(Sample):
     """A k-mer alone decides whether it is kept, which makes the estimate consistent."""
 
