@@ -1,4 +1,4 @@
-# The root of every random stream. The same seed gives the same tables on any machine.
+# The root of every random stream. The same seed gives the same tables on any number of cores.
 seed: 1
 
 # A sequence file to take substrings from. Empty means the bundled E. coli K-12 MG1655.
