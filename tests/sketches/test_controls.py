@@ -14,7 +14,11 @@ def hashed(text, k, seed):
 
 
 def counts(sketch, two, k, seed):
-    overlap = sketch.replicate(paired(*two, k), 0, np.array([seed], np.uint64))[0]
+    """The shared and union counts, on which replicates and built sketches must agree."""
+    pair = paired(*two, k)
+    overlap = sketch.replicate(pair, 0, np.array([seed], np.uint64))[0]
+    built = sketch.overlap(*(sketch.build(kmers, 0, seed) for kmers in (pair.a, pair.b)))
+    assert (built[2], built[6]) == (overlap["shared"], overlap["union"])
     return overlap["shared"], overlap["union"]
 
 
