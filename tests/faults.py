@@ -27,14 +27,14 @@ FAULTS = [
     ("a wrong rotation", "hashing/murmur3.py", "_rotate(h1, 27)", "_rotate(h1, 26)", "hashing"),
     (
         "a window one too short",
-        "sketches/windows.py",
+        "sketches/parts/windows.py",
         "while span < w:",
         "while span < w - 1:",
         "sketches/test_minimizer.py",
     ),
     (
         "a run's last window lost",
-        "sketches/minimizer_replicates.py",
+        "sketches/windowed/minimizer_replicates.py",
         "if newest + 1 < stop",
         "if newest + 2 < stop",
         "sketches/test_minimizer.py",
@@ -48,7 +48,7 @@ FAULTS = [
     ),
     (
         "MinHash on the whole union",
-        "sketches/base.py",
+        "sketches/parts/sorted_sets.py",
         "union < limit:",
         "union <= limit:",
         "sketches/test_controls.py",

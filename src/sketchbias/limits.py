@@ -25,6 +25,8 @@ LIMITS = {
     "choices": (2, 8),
     "bucket_size": (1, 64),
 }
+HASHES = ("splitmix64", "minimap2", "murmur3")
+SEARCH_METHODS = ("auto", "exact", "kdtree", "lsh")
 MAPPING_K, MAPPING_W = 16, {"debiased": 32, "mashmap2": 200}  # the defaults of `map`
 MAPPING_LIMITS = {"k": (8, 32), "w": (1, 4000)}
 

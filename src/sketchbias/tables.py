@@ -1,20 +1,17 @@
-"""Rows of a tidy table as TSV, JSON or aligned text, and files that appear whole or not at all."""
+"""Rows of a tidy table as TSV, JSON or aligned text."""
 
 import csv
 import json
 import math
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from sketchbias.errors import InputError
+from sketchbias.files import FilePath, whole_file
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
 Row = dict[str, Any]
@@ -23,45 +20,6 @@ Tables = dict[str, list[Row]]  # by name
 MISSING = "NA"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile('["\t\r\n]')
-
-
-@dataclass(frozen=True)
-class Coded:
-    """A column of text, as positions in a list of its values."""
-
-    values: Sequence[str]
-    codes: "np.ndarray"
-
-    def __array__(self, dtype: Any = None, copy: Any = None) -> "np.ndarray":
-        import numpy as np
-
-        return np.array(self.values, object)[self.codes]
-
-
-Columns = dict[str, "np.ndarray | Coded"]  # a block of a table that is too long to go row by row
-
-
-@contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A scratch path to write to, which replaces `path` only if the block succeeds."""
-    target = Path(path)
-    if target.is_dir():
-        raise InputError(f"{path}: cannot write: it is a folder")
-    if target.exists() and not target.is_file():
-        yield target  # a pipe or a device must be written to, not replaced
-        return
-    target = target.resolve()
-    scratch = target.with_name(f".{os.getpid()}.{target.name}")
-    try:
-        scratch.touch()
-        yield scratch
-        scratch.replace(target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror}") from None
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_tsv(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
@@ -75,14 +33,6 @@ def _start_tsv(columns: Sequence[str], out: TextIO) -> Callable[[Rows], None]:
     )
 
 
-def write_tsv_columns(blocks: Iterable[Columns], columns: Sequence[str], out: TextIO) -> None:
-    """The same text as `write_tsv`, several times faster, from whole columns."""
-    _start_tsv(columns, out)
-    for block in blocks:
-        lines = map("\t".join, zip(*(tsv_fields(block[name]) for name in columns), strict=True))
-        out.write("\n".join([*lines, ""]))
-
-
 def tsv_field(value: Any) -> str:
     """Full precision. Text that a spreadsheet would run as a formula gets an apostrophe."""
     if type(value) is float and value == value:  # most fields, so they go first
@@ -91,22 +41,6 @@ def tsv_field(value: Any) -> str:
         return _text(value)
     text = f"'{value}" if value.startswith(_FORMULA_STARTS) else value
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
-
-
-def tsv_fields(column: "np.ndarray | Coded") -> list[str]:
-    """Each distinct value is formatted once."""
-    import numpy as np
-
-    is_coded = isinstance(column, Coded)
-    distinct, codes = np.unique(column.codes if is_coded else column, return_inverse=True)  # type: ignore[union-attr]
-    values = map(column.values.__getitem__, distinct) if is_coded else distinct.tolist()  # type: ignore[union-attr]
-    return np.array(list(map(tsv_field, values)), object)[codes].tolist()
-
-
-def rows_of(blocks: Iterable[Columns]) -> Iterator[Row]:
-    for block in blocks:
-        columns = (column.__array__().tolist() for column in block.values())
-        yield from (dict(zip(block, row, strict=True)) for row in zip(*columns, strict=True))
 
 
 def write_json(rows: Rows, columns: Sequence[str], out: TextIO) -> None:
@@ -134,15 +68,13 @@ WRITERS = {"table": write_aligned, "tsv": write_tsv, "json": write_json}
 
 
 @contextmanager
-def tsv_file(
-    path: str | os.PathLike[str], columns: Sequence[str]
-) -> Iterator[Callable[[Rows], None]]:
+def tsv_file(path: FilePath, columns: Sequence[str]) -> Iterator[Callable[[Rows], None]]:
     """Yields a function that adds rows to the file."""
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as out:
         yield _start_tsv(columns, out)
 
 
-def save(rows: Rows, columns: Sequence[str], path: str | os.PathLike[str]) -> None:
+def save(rows: Rows, columns: Sequence[str], path: FilePath) -> None:
     with tsv_file(path, columns) as write:
         write(rows)
 
@@ -154,7 +86,7 @@ def load_rows(path: Path) -> list[Row]:
         return [{column: _value(text) for column, text in row.items()} for row in rows]
 
 
-def load(path: str | os.PathLike[str]) -> "pd.DataFrame":
+def load(path: FilePath) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.read_csv(path, sep="\t", na_values=MISSING, keep_default_na=False)

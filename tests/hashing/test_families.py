@@ -4,7 +4,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from naive import kmers as naive
 
-from sketchbias.hashing.families import FAMILIES, MURMUR3_32, family_number, hash_kmers
+from sketchbias.hashing.families import MURMUR3_32, family_number, hash_kmers
+from sketchbias.limits import HASHES
 
 
 def hashes(text, k, family, seed, *limit):
@@ -12,7 +13,7 @@ def hashes(text, k, family, seed, *limit):
     return hash_kmers(kmers.low, kmers.high, k, family, seed, *limit).tolist()
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", HASHES)
 @given(texts(150), st.integers(1, 64) | kmer_lengths, seeds, seeds)
 def test_hashes_equal_their_twin(name, text, k, seed, limit):
     assume(name != "minimap2" or k <= 32)

@@ -6,7 +6,7 @@ from sketchbias import Genome, compare
 from sketchbias.config.study import Study
 from sketchbias.experiments.base import Context
 from sketchbias.measure import compare as comparing
-from sketchbias.measure import memory
+from sketchbias.measure import memory, pairing
 from sketchbias.measure.trees import neighbour_joining, splits
 from sketchbias.studies.batch import run_cells
 
@@ -65,10 +65,10 @@ def test_no_prediction_is_given_where_it_could_be_wrong(a, b, reason):
 def test_each_file_is_read_and_encoded_once(tmp_path, command, monkeypatch):
     files = [write_fasta(tmp_path / f"{n}.fa", mutated(A[:999], 0.01, n)) for n in range(4)]
     calls = []
-    for name in ("read_genome", "kmers_of"):
-        real = getattr(comparing, name)
+    for module, name in ((pairing, "read_genome"), (comparing, "kmers_of")):
+        real = getattr(module, name)
         monkeypatch.setattr(
-            comparing, name, lambda *a, name=name, real=real: calls.append(name) or real(*a)
+            module, name, lambda *a, name=name, real=real: calls.append(name) or real(*a)
         )
     rows = command("compare", *files)
     assert (len(rows), calls) == (6, ["read_genome"] * 4 + ["kmers_of"] * 4)

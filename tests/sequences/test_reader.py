@@ -8,6 +8,7 @@ import subprocess
 import textwrap
 import threading
 from io import StringIO
+from unittest import mock
 
 import pytest
 from Bio import SeqIO, bgzf
@@ -21,6 +22,7 @@ from projects import SKETCHBIAS
 from xopen import xopen
 
 from sketchbias import compare, read_genome, sketch
+from sketchbias.sequences import reader
 
 RECORDS = [random_text(0, 40_000), random_text(1, 700), random_text(2, 90)]
 OTHER = mutated("".join(RECORDS), 0.02)
@@ -159,6 +161,16 @@ def test_order_strand_width_and_compression_change_nothing(
     )
     (folder / "genome").write_bytes(COMPRESSORS[kind](data, folder) if kind else data)
     assert result(folder / "genome") == clean
+
+
+@given(st.lists(st.text("ACGTNa", max_size=40), min_size=1), st.integers(1, 60), st.booleans())
+def test_blocks_of_any_size_give_the_joined_records(tmp_path_factory, records, block, as_fastq):
+    path = tmp_path_factory.mktemp("blocks") / "genome"
+    reads = "".join(f"@r\n{x}\n+\n{'I' * len(x)}\n" for x in records)
+    path.write_bytes(reads.encode() if as_fastq else fasta(records, 7))
+    with mock.patch.object(reader, "_BLOCK", block):
+        assert str(read_genome(path)) == "N".join(records).upper()
+        assert [letters for _, letters in reader.read_records(path)] == records
 
 
 def test_a_named_pipe_and_standard_input_are_read(tmp_path):

@@ -12,9 +12,9 @@ from sketchbias.sequences.genome import BREAK
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.simulate.mutations import rearranged, substitute
-from sketchbias.sketches.blocks import BLOCK
 from sketchbias.sketches.catalog import BUILT_IN
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.parts.blocks import BLOCK
+from sketchbias.sketches.request import Request
 
 K = 21
 SEEDS = hash_seeds(1500, 1)

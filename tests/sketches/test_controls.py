@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from naive import kmers as naive
 from naive import sketches as twin
 
-from sketchbias.sketches.fracminhash import FracMinHash
-from sketchbias.sketches.minhash import MinHash
+from sketchbias.sketches.context_free.fracminhash import FracMinHash
+from sketchbias.sketches.fixed_size.minhash import MinHash
 
 
 def hashed(text, k, seed):

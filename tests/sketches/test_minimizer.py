@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from naive import kmers as naive
 from naive import sketches as twin
 
-from sketchbias.hashing.families import FAMILIES, family_number
-from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.hashing.families import family_number
+from sketchbias.limits import HASHES
+from sketchbias.sketches.windowed.minimizer import Minimizer
 
 windows = st.integers(1, 12) | st.sampled_from([16, 17, 50, 200])
 LONG = random_text(1, 5000)  # longer than the kernels' blocks
@@ -32,7 +33,7 @@ def test_one_sketch_equals_its_twin(text, k, w, seed):
     st.integers(1, 40),
     windows,
     st.lists(seeds, min_size=1, max_size=18),
-    st.sampled_from(FAMILIES),
+    st.sampled_from(HASHES),
 )
 @example((LONG, mutated(LONG, 0.02)), 15, 10, [3, 4], "splitmix64")
 def test_replicates_equal_their_twin(two, k, w, some_seeds, name):

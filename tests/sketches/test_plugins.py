@@ -10,7 +10,7 @@ import pytest
 
 import sketchbias as sb
 from sketchbias.sketches.catalog import SKETCHES
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.request import Request
 
 PLUGIN = """
 from dataclasses import dataclass

@@ -6,8 +6,8 @@ from sketchbias.bundle import BUNDLE
 from sketchbias.config.claim import Claim
 from sketchbias.config.workflow import read_study
 from sketchbias.experiments.base import Context
-from sketchbias.sketches.fracminhash import FracMinHash
-from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.sketches.context_free.fracminhash import FracMinHash
+from sketchbias.sketches.windowed.minimizer import Minimizer
 from sketchbias.studies.batch import run_cells
 from sketchbias.studies.claims import check, claim_rows
 

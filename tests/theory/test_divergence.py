@@ -6,7 +6,7 @@ import sketchbias
 from sketchbias.hashing.families import SPLITMIX64
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.simulate.mutations import substitute
-from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.sketches.windowed.minimizer import Minimizer
 from sketchbias.theory.debiasing import debiased, interval
 from sketchbias.theory.divergence import binomial
 from sketchbias.theory.limit import limit_jaccard

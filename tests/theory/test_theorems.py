@@ -5,7 +5,7 @@ from examples import pair_of_bases
 from sketchbias.errors import NotApplicable
 from sketchbias.measure.comparison import Comparison
 from sketchbias.simulate import pairs
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.request import Request
 from sketchbias.theory import theorems
 from sketchbias.theory.matching import Matching
 

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from sketchbias.studies.batch import run_batch
+from sketchbias.studies.job import logged
 from sketchbias.studies.plan import Batch
-from sketchbias.studies.workflow import logged
 
 with logged(snakemake.log[0]):
     output = Path(snakemake.output[0])

@@ -3,8 +3,8 @@ from pathlib import Path
 from sketchbias.config.study import Study
 from sketchbias.experiments.base import Context
 from sketchbias.studies.gather import gather
+from sketchbias.studies.job import logged
 from sketchbias.studies.provenance import write_provenance
-from sketchbias.studies.workflow import logged
 
 with logged(snakemake.log[0]):
     study = Study(**snakemake.params.study)

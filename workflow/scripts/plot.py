@@ -2,7 +2,7 @@ from pathlib import Path
 
 from sketchbias.config.study import Study
 from sketchbias.figures.draw import save_figures
-from sketchbias.studies.workflow import logged
+from sketchbias.studies.job import logged
 
 with logged(snakemake.log[0]):
     save_figures(Study(**snakemake.params.study), Path(snakemake.output[0]).parent)

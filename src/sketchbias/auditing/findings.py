@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 
-from sketchbias.auditing.inputs import Input, Source, choose_pairs, possible_pairs, read_inputs
+from sketchbias.auditing.inputs import Input, choose_pairs, possible_pairs, read_inputs
 from sketchbias.auditing.search import Search, has_window, ladder
 from sketchbias.auditing.settings import Settings
 from sketchbias.jit.threads import in_threads
@@ -13,8 +13,9 @@ from sketchbias.measure import memory
 from sketchbias.progress import progress_bar
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.minimizer import Minimizer
-from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
+from sketchbias.sequences.reader import Source
+from sketchbias.sketches.windowed.minimizer import Minimizer
+from sketchbias.sketches.windowed.reweighted_minimizer import ReweightedMinimizer
 from sketchbias.tables import Row
 from sketchbias.theory.divergence import binomial
 

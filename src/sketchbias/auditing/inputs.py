@@ -9,15 +9,16 @@ from pathlib import PurePath
 import numpy as np
 
 from sketchbias.auditing.settings import Settings
-from sketchbias.distance.build import Source, build
+from sketchbias.distance.build import build
 from sketchbias.distance.stored import Scheme
 from sketchbias.errors import InputError
+from sketchbias.files import FilePath, label
 from sketchbias.jit.threads import in_threads
 from sketchbias.seeds import stream
 from sketchbias.sequences.genome import Genome
-from sketchbias.sequences.reader import FilePath, label, read_records
+from sketchbias.sequences.reader import Source, read_records
 from sketchbias.simulate.mutations import substitute
-from sketchbias.sketches.minhash import MinHash
+from sketchbias.sketches.fixed_size.minhash import MinHash
 
 MAX_GENOMES = 1000
 RATES = (0.005, 0.02, 0.05)  # of substitution in simulated relatives; at k = 21, J is 0.8 to 0.2
@@ -75,7 +76,7 @@ def _read(source: Source, settings: Settings) -> Input:
 def choose_pairs(pairs: Sequence[tuple[Input, Input]], most: int) -> list[tuple[Input, Input]]:
     """Pairs spread over the range of J. The hardest, with J nearest to 1/2, comes first."""
     overlaps = (_GLANCE.overlap(a.glance, b.glance) for a, b in pairs)
-    similarity = np.array([overlap[2] / overlap[-1] for overlap in overlaps])
+    similarity = np.array([overlap.shared / overlap.union for overlap in overlaps])
     chosen = [int(abs(similarity - 0.5).argmin())]
     distance = np.full(len(pairs), np.inf)
     while len(chosen) < min(most, len(pairs)):  # each next pair is the least like those so far

@@ -10,9 +10,10 @@ from sketchbias.auditing.settings import Settings
 from sketchbias.auditing.trial import LOOKS, Trial, run_trial, theoretical_bound
 from sketchbias.seeds import hash_seeds
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import Sketch, minimizer_count
+from sketchbias.sketches.base import Sketch
 from sketchbias.sketches.gaps import longest_gap
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.request import Request
+from sketchbias.sketches.sizing import minimizer_count
 
 LARGEST_DENSITY = 0.5  # beyond that, one may as well keep every k-mer
 _RUNGS_PER_DOUBLING = 9

@@ -10,7 +10,7 @@ from sketchbias.hashing.families import family_number
 from sketchbias.jit.threads import thread_count
 from sketchbias.limits import DEFAULTS, checked
 from sketchbias.sketches.catalog import SKETCHES
-from sketchbias.sketches.registry import Named, Request
+from sketchbias.sketches.request import Named, Request
 
 TOLERANCES = (1e-6, 0.5)
 

@@ -12,7 +12,9 @@ from scipy.special import chdtri, chndtrix, ndtri, stdtrit
 from sketchbias.auditing.settings import Settings
 from sketchbias.measure.replicates import mean_and_sd
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import OVERLAP, WORD_BYTES, Sketch
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.overlap import OVERLAP
+from sketchbias.sketches.sizing import WORD_BYTES
 
 COVERAGE = 0.95
 LOOKS = (8, 16, 32, 64, 128)  # replicates after which a clear result ends the trial

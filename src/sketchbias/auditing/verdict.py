@@ -4,7 +4,7 @@ import math
 
 from sketchbias.auditing.findings import Findings
 from sketchbias.auditing.inputs import RATES
-from sketchbias.sketches.base import WORD_BYTES
+from sketchbias.sketches.sizing import WORD_BYTES
 from sketchbias.tables import Row, readable
 
 

@@ -67,16 +67,18 @@ def run(
     if len(files) == 1 or sum(map(bool, (files, pairs, listing))) != 1:
         raise InputError("give two or more files to compare, or else --pairs or --list")
 
-    from sketchbias.measure.compare import COLUMNS, Options
+    from sketchbias.measure.compare import COLUMNS, compare_rows
+    from sketchbias.measure.pairing import all_pairs, file_pairs, listed_pairs
+    from sketchbias.measure.settings import Settings
 
-    settings = Options(progress=True, **given)
+    settings = Settings(progress=True, **given)
     lines = options.listed_lines(listing) if listing else [[file] for file in files]
     if pairs:
-        chosen = settings.file_pairs(pairs)
+        chosen = file_pairs(pairs, settings)
     elif all(len(line) == 1 for line in lines):
-        chosen = settings.all_pairs([line[0] for line in lines])
+        chosen = all_pairs([line[0] for line in lines], settings)
     elif all(len(line) == 2 for line in lines):
-        chosen = settings.listed_pairs(lines)
+        chosen = listed_pairs(lines, settings)
     else:
         raise InputError(f"{listing}: every line must name one file, or every line two")
-    options.show(settings.rows(chosen), COLUMNS, BRIEF, format)
+    options.show(compare_rows(chosen, settings), COLUMNS, BRIEF, format)

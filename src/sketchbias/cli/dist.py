@@ -3,7 +3,6 @@
 import sys
 from typing import Any
 
-from sketchbias import tables
 from sketchbias.cli import options
 from sketchbias.cli.sketch import add_sketching
 
@@ -30,7 +29,7 @@ def run(
 ) -> None:
     files = options.named_files(files, listing)
 
-    from sketchbias.distance import matrix
+    from sketchbias.distance import columns, matrix
     from sketchbias.distance.dist import COLUMNS, collect, distances
 
     sketches = collect(files, given, threads, progress=True)
@@ -39,6 +38,6 @@ def run(
         names = [stored.name for stored in sketches]
         matrix.WRITERS[format](matrix.square(blocks, len(names)), names, sys.stdout)
     elif format == "tsv":
-        tables.write_tsv_columns(blocks, COLUMNS, sys.stdout)
+        columns.write_tsv(blocks, COLUMNS, sys.stdout)
     else:
-        options.show(tables.rows_of(blocks), COLUMNS, BRIEF, format)
+        options.show(columns.rows_of(blocks), COLUMNS, BRIEF, format)

@@ -16,7 +16,7 @@ def add_to(commands: Any) -> None:
 
 def run(folder: Path) -> None:
     from sketchbias.bundle import BUNDLE, DEFAULT_CONFIG
-    from sketchbias.tables import whole_file
+    from sketchbias.files import whole_file
 
     template = BUNDLE / "workflow" / "template"
     files = {

@@ -7,9 +7,9 @@ from typing import Any
 
 from sketchbias.cli import options
 from sketchbias.errors import InputError
+from sketchbias.files import whole_file
 from sketchbias.limits import MAPPING_K, MAPPING_W
 from sketchbias.progress import progress_bar
-from sketchbias.tables import whole_file
 
 
 def add_to(commands: Any) -> None:

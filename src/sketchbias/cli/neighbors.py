@@ -8,6 +8,8 @@ from typing import Any
 
 from sketchbias.cli import options
 from sketchbias.errors import InputError
+from sketchbias.files import label
+from sketchbias.limits import SEARCH_METHODS
 
 COLUMNS = ("query", "neighbor", "distance")
 NAMES = ("query_name", "neighbor_name")
@@ -32,7 +34,7 @@ def add_to(commands: Any) -> None:
     goal("--radius", type=float, metavar="R", help="all within distance R; for jaccard, 1 - J")
     add(
         "--method",
-        choices=("auto", "exact", "kdtree", "lsh"),
+        choices=SEARCH_METHODS,
         help="default: auto, the fastest that meets the recall",
     )
     add(
@@ -66,7 +68,6 @@ def run(
     from sketchbias.neighbors.files.items import aligned_with, read_items
     from sketchbias.neighbors.index import Index, goal_of, recall_of
     from sketchbias.neighbors.spaces.registry import space_maker
-    from sketchbias.sequences.reader import label
 
     # A wrong option is refused before a large file is read.
     space_maker(metric)

@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 
 from sketchbias import tables
 from sketchbias.errors import InputError
-from sketchbias.limits import DEFAULTS, checked
+from sketchbias.files import open_text
+from sketchbias.limits import DEFAULTS, HASHES, checked
 
 
 class Parser(argparse.ArgumentParser):
@@ -44,8 +45,7 @@ def add_hash_seeds(parser: Any, meaning: str) -> None:
 
 
 def add_hash(parser: Parser, default: str) -> None:
-    families = ("splitmix64", "minimap2", "murmur3")
-    parser.add_argument("--hash", choices=families, help=f"hash family (default: {default})")
+    parser.add_argument("--hash", choices=HASHES, help=f"hash family (default: {default})")
 
 
 def add_forward(parser: Parser) -> None:
@@ -68,8 +68,6 @@ def add_format(parser: Parser, *more: str) -> None:
 
 def listed_lines(listing: str) -> list[list[str]]:
     """The tab-separated file names on each line of a list."""
-    from sketchbias.sequences.reader import open_text
-
     with open_text(listing) as text:
         lines = [
             [name.strip() for name in line.strip().split("\t")] for line in text if line.strip()

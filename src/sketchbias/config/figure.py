@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from sketchbias.experiments.grid import telling_apart
 from sketchbias.schema import Listed, Model, Where, matches
 from sketchbias.tables import Row
 
@@ -26,7 +27,7 @@ class Series(Model):
 _MINIMIZER = {"sketch": "minimizer"}
 BIAS_SERIES = [
     {"y": "bias", "label": "Minimizers, measured", "where": _MINIMIZER},
-    {"y": "predicted_bias", "label": "Exact prediction", "where": _MINIMIZER, "style": "solid"},
+    {"y": "predicted_bias", "label": "Prediction", "where": _MINIMIZER, "style": "solid"},
     {"y": "paper_bias", "label": "Paper's $\\mathcal{B}$", "where": _MINIMIZER, "style": "dashed"},
     {"y": "reweighted_bias", "label": "Minimizers, reweighted", "where": _MINIMIZER},
     {"y": "bias", "label": "MinHash", "where": {"sketch": "minhash"}, "style": "control"},
@@ -95,12 +96,9 @@ class Figure(Model):
             drawn = {x, *self.along, self.y}
             drawn.update(key for series in self.series for key in (series.by, *series.where))
             # Keys such as `replicates` may follow x; only what would overplot needs a panel.
-            facets: list[str] = []
             varying = [key for key in keys if len({row.get(key) for row in shown}) > 1]
-            for key in (key for key in varying if key not in drawn):
-                fixed = [*facets, *(other for other in varying if other in drawn)]
-                if _distinct(shown, [*fixed, key]) > _distinct(shown, fixed):
-                    facets.append(key)
+            others = [key for key in varying if key not in drawn]
+            facets = telling_apart(shown, others, [key for key in varying if key in drawn])
             groups: dict[tuple[Any, ...], list[Row]] = {}
             for row in shown:
                 groups.setdefault(tuple(row.get(key) for key in facets), []).append(row)
@@ -109,7 +107,3 @@ class Figure(Model):
                 for values, group in groups.items()
             ]
         return panels
-
-
-def _distinct(rows: Sequence[Row], keys: Sequence[str]) -> int:
-    return len({tuple(map(row.get, keys)) for row in rows})

@@ -9,19 +9,19 @@ import numpy as np
 from sketchbias.distance import formats
 from sketchbias.distance.stored import Scheme, Stored
 from sketchbias.errors import unknown
+from sketchbias.files import FilePath, label
 from sketchbias.jit.processes import on_files
 from sketchbias.jit.threads import thread_count
 from sketchbias.limits import DEFAULTS, checked
 from sketchbias.progress import progress_bar
-from sketchbias.sequences.genome import BREAK, Genome, encode, no_usable_kmer
+from sketchbias.sequences.genome import Genome, no_usable_kmer
 from sketchbias.sequences.kmers import kmers_of
-from sketchbias.sequences.reader import FilePath, label, read_genome, read_records
-from sketchbias.sketches.base import union_of
-from sketchbias.sketches.minimizer import Minimizer
-from sketchbias.sketches.registry import Request
-from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
+from sketchbias.sequences.reader import Source, read_bases, read_genome
+from sketchbias.sketches.parts.sorted_sets import union_of
+from sketchbias.sketches.request import Request
+from sketchbias.sketches.windowed.minimizer import Minimizer
+from sketchbias.sketches.windowed.reweighted_minimizer import ReweightedMinimizer
 
-Source = FilePath | Genome
 # As in sourmash, so that the two tools read each other's files with no option.
 SCHEME_DEFAULTS: dict[str, Any] = {
     "k": DEFAULTS["k"],
@@ -72,14 +72,11 @@ def build_all(
 
 def build(source: Source, scheme: Scheme) -> Stored:
     name = source.name if isinstance(source, Genome) else label(source)
-    if not scheme.sketch.reach:
-        values, kmers = _whole(
-            (source if isinstance(source, Genome) else read_genome(source)).bases, scheme
-        )
-    elif isinstance(source, Genome):
-        values, kmers = _piecewise([np.ascontiguousarray(source.bases, np.uint8)], scheme)
+    if scheme.sketch.reach:
+        values, kmers = _piecewise(_blocks_of(source), scheme)
     else:
-        values, kmers = _piecewise((encode(text, name) for _, text in read_records(source)), scheme)
+        genome = source if isinstance(source, Genome) else read_genome(source)
+        values, kmers = _whole(genome.bases, scheme)
     if not kmers:
         raise no_usable_kmer(name, scheme.k)
     return Stored(name, scheme, values)
@@ -91,8 +88,8 @@ def _whole(bases: np.ndarray, scheme: Scheme) -> tuple[np.ndarray, int]:
     return scheme.sketch.build(kmers, scheme.family, scheme.seed), kmers.size
 
 
-def _piecewise(records: Iterable[Any], scheme: Scheme) -> tuple[np.ndarray, int]:
-    """Like `_whole`, in memory that grows only with the sketch and the longest record."""
+def _piecewise(blocks: Iterable[bytes], scheme: Scheme) -> tuple[np.ndarray, int]:
+    """Like `_whole`, in memory that grows only with the sketch and the longest line."""
 
     def sample(piece: np.ndarray) -> np.ndarray:
         kmers = kmers_of(piece, scheme.k, scheme.canonical)
@@ -100,21 +97,23 @@ def _piecewise(records: Iterable[Any], scheme: Scheme) -> tuple[np.ndarray, int]
         return scheme.sketch.sample(kmers, scheme.family, scheme.seed)
 
     counts: list[int] = []
-    pieces = _pieces(records, overlap=scheme.k + (scheme.sketch.reach or 1) - 2)
+    pieces = _pieces(blocks, overlap=scheme.k + (scheme.sketch.reach or 1) - 2)
     return union_of(map(sample, pieces), scheme.sketch.union_limit), sum(counts)
 
 
-def _pieces(records: Iterable[Any], overlap: int) -> Iterator[np.ndarray]:
-    """Short records joined and long ones cut, so that every window lies whole in some piece."""
-    joined = bytearray()
-    for record in records:
-        if len(record) > _PIECE:
-            bases = np.frombuffer(record, np.uint8)
-            yield from (bases[i : i + _PIECE + overlap] for i in range(0, bases.size, _PIECE))
-            continue
-        joined.extend(record)
-        joined.append(BREAK)
-        if len(joined) >= _PIECE:
-            yield np.frombuffer(joined, np.uint8)
-            joined = bytearray()
-    yield np.frombuffer(joined, np.uint8)
+def _blocks_of(source: Source) -> Iterable[Any]:
+    if not isinstance(source, Genome):
+        return read_bases(source)
+    return [np.ascontiguousarray(source.bases, np.uint8)]
+
+
+def _pieces(blocks: Iterable[Any], overlap: int) -> Iterator[np.ndarray]:
+    """The bases cut anew, so that every window lies whole in some piece."""
+    rest = np.empty(0, np.uint8)
+    for block in blocks:
+        bases = np.frombuffer(block, np.uint8)
+        rest = np.concatenate([rest, bases]) if rest.size else bases
+        while rest.size >= _PIECE + overlap:
+            yield rest[: _PIECE + overlap]
+            rest = rest[_PIECE:]
+    yield rest

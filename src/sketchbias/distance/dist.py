@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sketchbias.distance import formats
-from sketchbias.distance.build import Source, build_all, scheme_of
+from sketchbias.distance.build import build_all, scheme_of
+from sketchbias.distance.columns import Coded, Columns
 from sketchbias.distance.overlaps import Block, all_overlaps
 from sketchbias.distance.stored import Stored, require_comparable
 from sketchbias.errors import InputError
+from sketchbias.files import label
 from sketchbias.jit.threads import thread_count
 from sketchbias.sequences.genome import Genome
-from sketchbias.sequences.reader import label
-from sketchbias.sketches.reweighting import LEAST_MINIMIZERS, ratio_se
-from sketchbias.tables import Coded, Columns
+from sketchbias.sequences.reader import Source
+from sketchbias.sketches.overlap import FEW, FEW_ELEMENTS, NOTHING_SHARED
+from sketchbias.sketches.reweighting import (
+    LEAST_MINIMIZERS,
+    least_minimizers,
+    ratio_se,
+    weighted_ratio,
+)
 from sketchbias.theory.divergence import mash
 
 if TYPE_CHECKING:
@@ -25,16 +32,15 @@ COLUMNS = (
     *("containment", "divergence", "note", "containment_a", "containment_b", "reweighted_se"),
 )
 MAX_SKETCHES = 100_000
-_FEW = 10  # sketch elements, below which an estimate says little
 _NOTES = (  # the first that applies is given
     "",
     "a sketch is empty: the sequence is too short for it",
     f"reweighted, containment and divergence need {LEAST_MINIMIZERS} minimizers in a sketch",
     f"containment needs {LEAST_MINIMIZERS} minimizers in the smaller sketch",
     "this sketch does not estimate the Jaccard similarity, so it gives no divergence",
-    "the sketches share nothing, which only says that J is small",
-    f"a sketch has fewer than {_FEW} elements, so its estimate says little",
-    f"fewer than {_FEW} elements are shared, so the values are rough",
+    NOTHING_SHARED,
+    FEW_ELEMENTS,
+    f"fewer than {FEW} elements are shared, so the values are rough",
     "this sketch gives no containment",
 )
 _TRAITS = {"k": "k", "sketch": "sketch", "hash": "hash", "hash_seed": "seed", "canonical": "strand"}
@@ -108,7 +114,7 @@ def distances(sketches: Sequence[Stored], threads: int | None) -> Iterator[Colum
     )
     fineness = np.array([labels.index(stored.scheme.label) for stored in sketches])
     for block in all_overlaps(sketches, thread_count(threads)):
-        a, b = block[:2]
+        a, b = block.a, block.b
         yield _values(sketches[0], block) | {
             "name_a": Coded(names, a),
             "name_b": Coded(names, b),
@@ -120,17 +126,17 @@ def distances(sketches: Sequence[Stored], threads: int | None) -> Iterator[Colum
 def _fineness(sketches: Sequence[Stored], label: str) -> int:
     """Sketches of two sizes are compared at the coarser one, which then names the row."""
     sketch = next(stored.scheme.sketch for stored in sketches if stored.scheme.label == label)
-    return sketch.union_limit or getattr(sketch, "max_hash", 0)
+    return sketch.union_limit or sketch.max_hash
 
 
 def _values(example: Stored, block: Block) -> Columns:
-    scheme, overlaps = example.scheme, block[2]
+    scheme, overlaps = example.scheme, block.overlaps
     size_a, size_b, shared, weight_a, weight_b, weight_shared, union = (
         overlaps[name] for name in overlaps.dtype.names or ()
     )
     is_minimizer = scheme.sketch.name == "minimizer"
     is_jaccard = scheme.sketch.estimates == "jaccard"
-    least = LEAST_MINIMIZERS if is_minimizer and scheme.parameters["w"] > 1 else 1
+    least = least_minimizers(scheme.parameters["w"]) if is_minimizer else 1
     smaller, larger = np.minimum(size_a, size_b), np.maximum(size_a, size_b)
 
     def share(part: np.ndarray, whole: np.ndarray, is_enough: np.ndarray | bool) -> np.ndarray:
@@ -138,8 +144,10 @@ def _values(example: Stored, block: Block) -> Columns:
         return np.divide(part, whole, out=np.full(part.size, np.nan), where=valid).clip(0, 1)
 
     estimate = share(shared, union, True)
-    weight_union = weight_a + weight_b - weight_shared
-    reweighted = share(weight_shared, weight_union, is_minimizer & (larger >= least))
+    ratio, weight_union = weighted_ratio(overlaps)
+    reweighted = np.where(
+        is_minimizer & (smaller > 0) & (larger >= least), ratio.clip(0, 1), np.nan
+    )
     in_a, in_b = (
         share(weight_shared, weight_a, size_a >= least),
         share(weight_shared, weight_b, size_b >= least),
@@ -152,7 +160,7 @@ def _values(example: Stored, block: Block) -> Columns:
         np.full(shared.size, not is_jaccard),
         shared == 0,
     ]
-    causes += [smaller < _FEW, shared < _FEW, np.isnan(weight_shared)]
+    causes += [smaller < FEW, shared < FEW, np.isnan(weight_shared)]
     notes = ["; ".join(filter(None, (note, scheme.sketch.caveat))) for note in _NOTES]
     is_count = np.array_equal(shared, shared.round()) and np.array_equal(union, union.round())
     return {
@@ -160,7 +168,7 @@ def _values(example: Stored, block: Block) -> Columns:
         "sketch_union": union.astype(int) if is_count else union,
         "estimate": estimate,
         "reweighted": reweighted,
-        "reweighted_se": ratio_se(reweighted, weight_union, *block[3]),
+        "reweighted_se": ratio_se(reweighted, weight_union, block.squares),
         "containment": np.maximum(in_a, in_b),
         "containment_a": in_a,
         "containment_b": in_b,

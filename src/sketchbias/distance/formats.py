@@ -13,13 +13,12 @@ from xopen import xopen
 
 from sketchbias.distance.stored import Scheme, Stored
 from sketchbias.errors import InputError
+from sketchbias.files import FilePath, label, open_text, whole_file
 from sketchbias.limits import checked
-from sketchbias.sequences.reader import FilePath, label, open_text
 from sketchbias.sketches.base import Sketch
-from sketchbias.sketches.fracminhash import FracMinHash
-from sketchbias.sketches.minhash import MinHash
-from sketchbias.sketches.registry import Request
-from sketchbias.tables import whole_file
+from sketchbias.sketches.context_free.fracminhash import FracMinHash
+from sketchbias.sketches.fixed_size.minhash import MinHash
+from sketchbias.sketches.request import Request
 
 VERSION = 1
 _OURS, _SOURMASH = "sketchbias_sketch", "sourmash_signature"
@@ -129,7 +128,7 @@ def _signature(stored: Stored) -> dict[str, Any]:
         "num": scheme.sketch.union_limit or 0,
         "ksize": scheme.k,
         "seed": scheme.seed,
-        "max_hash": getattr(scheme.sketch, "max_hash", 0),
+        "max_hash": 0 if scheme.sketch.union_limit else scheme.sketch.max_hash,
         "mins": hashes,
         "md5sum": hashlib.md5(b"%d%s" % (scheme.k, digits), usedforsecurity=False).hexdigest(),
         "molecule": "DNA",

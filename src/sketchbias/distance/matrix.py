@@ -7,8 +7,9 @@ from typing import TextIO
 
 import numpy as np
 
+from sketchbias.distance.columns import Coded, Columns, tsv_fields
 from sketchbias.errors import InputError
-from sketchbias.tables import Coded, Columns, tsv_field, tsv_fields
+from sketchbias.tables import tsv_field
 
 
 def square(blocks: Iterable[Columns], count: int) -> np.ndarray:

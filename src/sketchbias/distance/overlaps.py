@@ -5,21 +5,29 @@ with what the sketches share, and not with their size.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchbias.distance.stored import Stored
-from sketchbias.hashing.families import MAX_HASH
 from sketchbias.jit.compile import kernel
 from sketchbias.jit.threads import in_threads
 from sketchbias.sequences.pair import first_positions
-from sketchbias.sketches.base import OVERLAP, Sketch
-from sketchbias.sketches.minimizer import Minimizer
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.overlap import OVERLAP
 from sketchbias.sketches.reweighting import weigh_all, weights_for
+from sketchbias.sketches.windowed.minimizer import Minimizer
 
-# The two sketches' numbers, their OVERLAP, and the summed squared weights, shared and not shared.
-Block = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _PAIRS_PER_BLOCK = 2**15
+
+
+class Block(NamedTuple):
+    """Some pairs of sketches."""
+
+    a: np.ndarray  # the sketches' numbers
+    b: np.ndarray
+    overlaps: np.ndarray
+    squares: np.ndarray  # as `ratio_se` takes them
 
 
 def all_overlaps(sketches: Sequence[Stored], threads: int) -> Iterator[Block]:
@@ -38,10 +46,10 @@ def all_overlaps(sketches: Sequence[Stored], threads: int) -> Iterator[Block]:
         a, b = np.nonzero(np.arange(start, stop)[:, None] < np.arange(count))
         a += start
         if index:
-            return a, b, *index.overlaps(start, stop, a.size)
+            return Block(a, b, *index.overlaps(start, stop, a.size))
         pairs = zip(a.tolist(), b.tolist(), strict=True)
         found = [sketch.overlap(sketches[i].values, sketches[j].values) for i, j in pairs]
-        return a, b, np.array(found, OVERLAP), np.full((2, a.size), np.nan)
+        return Block(a, b, np.array(found, OVERLAP), np.full((3, a.size), np.nan))
 
     return in_threads(block, range(0, count - 1, step), threads)
 
@@ -66,8 +74,8 @@ class _Index:
         for (weights, sums), out in zip(self.powers, found, strict=True):
             arrays = self.hashes, weights, sums, self.starts, self.ceilings, self.limits
             _overlaps(*arrays, *self.postings, start, stop, out)
-        a, b, shared = found[-1, :, 3:6].T * (len(self.powers) > 1)  # w = 1 is exact
-        return found[0].view(OVERLAP).ravel(), np.array([shared, np.maximum(a + b - 2 * shared, 0)])
+        squares = found[-1, :, 3:6].T * (len(self.powers) > 1)  # w = 1 is exact
+        return found[0].view(OVERLAP).ravel(), squares
 
 
 def _ceiling(stored: Stored) -> int:
@@ -75,7 +83,7 @@ def _ceiling(stored: Stored) -> int:
     sketch = stored.scheme.sketch
     if sketch.union_limit and stored.values.size >= sketch.union_limit:
         return int(stored.values[-1])
-    return getattr(sketch, "max_hash", MAX_HASH)
+    return sketch.max_hash
 
 
 @kernel

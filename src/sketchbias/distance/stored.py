@@ -8,7 +8,8 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.hashing.families import family_number
-from sketchbias.sketches.base import Sketch, spelled
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.parameters import spelled
 
 # Of two sketches that differ only in these, the larger holds the smaller.
 _NESTED = {"minhash": ("size", "width"), "fracminhash": ("scaled",)}

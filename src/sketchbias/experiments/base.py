@@ -62,8 +62,11 @@ class Cost:
 
 class Experiment(ABC):
     grid: ClassVar[type[Grid]]
+    shared: ClassVar[tuple[str, ...]]  # the keys of `draw`
     columns: ClassVar[tuple[str, ...]]  # of a pair's row
     texts: ClassVar[tuple[str, ...]] = ("note",)  # the columns that are not numbers
+    # Formulas apply to some pairs and not to others, so their columns are averaged with gaps.
+    predicted: ClassVar[tuple[str, ...]] = ()
     # Further tables, by the columns that label their counts. Counts are averaged over the pairs.
     # If the grid has a key with a table's name, it switches that table on.
     counted: ClassVar[Mapping[str, tuple[str, ...]]] = {}
@@ -84,9 +87,9 @@ class Experiment(ABC):
         """Tables that need all of a cell's pairs."""
         return {}
 
-    @abstractmethod
     def draw(self, cell: Cell) -> Cell:
         """The keys that decide the sequences. Cells that agree on them share their pairs."""
+        return {key: cell[key] for key in self.shared}
 
     @abstractmethod
     def check(self, draw: Cell, context: Context) -> None:

@@ -1,6 +1,5 @@
 """Simulated pairs under a sketch, beside everything that theory says about them."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -8,11 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from sketchbias.errors import NotApplicable
-from sketchbias.experiments import grid, sketch_costs
-from sketchbias.experiments.base import Context, Cost, Counted, Experiment, Outcome
+from sketchbias.experiments import derived, grid, sketch_costs
+from sketchbias.experiments.base import Context, Cost, Counted, Outcome
 from sketchbias.experiments.grid import Axes, Cell, Values
-from sketchbias.experiments.sources import SOURCES, check_source, draw_pair, length_of, source_keys
+from sketchbias.experiments.sources import SOURCES, Simulated, draw_pair, length_of, source_keys
 from sketchbias.hashing.families import family_number
 from sketchbias.measure import comparison, edits
 from sketchbias.measure.comparison import Comparison
@@ -20,24 +18,16 @@ from sketchbias.schema import one_of
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.simulate.mutations import MODELS
-from sketchbias.sketches.base import WORD_BYTES, Sketch
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.fixed_size.order_minhash import OrderMinHash
 from sketchbias.sketches.gaps import longest_gap
-from sketchbias.sketches.minimizer import Minimizer
-from sketchbias.sketches.order_minhash import OrderMinHash
-from sketchbias.sketches.registry import Request
-from sketchbias.tables import Row
-from sketchbias.theory import divergence, theorems
+from sketchbias.sketches.request import Request
+from sketchbias.sketches.sizing import WORD_BYTES
+from sketchbias.sketches.windowed.minimizer import Minimizer
 
 _KEYS = ("k", "w", "canonical", "sketch", "hash", "pairs", "replicates", "configurations", "gaps")
 _TEXTS = ("parameters", "estimates")
 _LABELS = {kind: ",".join(map(str, kind)) for kind in product(range(3), repeat=4)}
-_FORMULAS = ("mash", "binomial")
-_DERIVED = (
-    *("sketch_union_sd", "rmse", "paper_error", "prediction_error", "noise_floor", "ratio_bound"),
-    *("reweighted_bias", "reweighted_rmse", "sketch_bytes", "longest_gap", "edit_similarity"),
-    *("expected_jaccard", "padded", "sparse_bound", "periodic_bias"),
-    *(f"{formula}_{of}" for formula in _FORMULAS for of in ("jaccard", "estimate")),
-)
 
 
 def _valid_sketch(text: str) -> str:
@@ -69,16 +59,11 @@ class BiasGrid(grid.Grid):
             yield {"source": [source]} | self.axes((*source_keys(source), *_KEYS))
 
 
-class Bias(Experiment):
+class Bias(Simulated):
     grid = BiasGrid
-    columns = (*(c for c in comparison.COLUMNS if c not in (*_KEYS, *_TEXTS)), *_DERIVED)
+    columns = (*(c for c in comparison.COLUMNS if c not in (*_KEYS, *_TEXTS)), *derived.COLUMNS)
+    predicted = ("predicted_bias", "paper_bias", "prediction_error", "paper_error")
     counted = {"configurations": ("configuration", "s")}
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in ("source", *source_keys(cell["source"]))}
-
-    def check(self, draw: Cell, context: Context) -> None:
-        check_source(draw, context)
 
     def cost(self, cell: Cell) -> Cost:
         length, w, replicates = length_of(cell), cell["w"], cell["replicates"]
@@ -116,7 +101,7 @@ class Bias(Experiment):
                 )
                 w = request.windows([cell["w"]])[0]
                 row = both.row(request, w, family, seeds[: cell["replicates"]])
-                row |= _errors(row) | _divergences(row) | _theorems(row, cell, both)
+                row |= derived.derive(row, cell, both)
                 if "sketch_size" in row:
                     row["sketch_bytes"] = WORD_BYTES * row["sketch_size"]
                     if cell["gaps"]:
@@ -134,63 +119,6 @@ class Bias(Experiment):
 def _sketch(text: str, w: int, length: int, k: int) -> Sketch:
     request = Request.parse(text)
     return request.sketch(request.windows([w])[0], length, k)
-
-
-def _errors(row: Row) -> Row:
-    """How far the estimate is from the truth, and each formula from the measurement."""
-    if "bias" not in row:
-        return {}
-    bias, sd = row["bias"], row["estimate_sd"]
-    reweighted_bias = row.get("reweighted", math.nan) - row["jaccard"]
-
-    def rmse(bias: float, sd: float) -> float:
-        """Of the replicates around the truth."""
-        return math.hypot(bias, sd * math.sqrt(1 - 1 / row["replicates"]) if sd > 0 else 0)
-
-    return {
-        "rmse": rmse(bias, sd),
-        "reweighted_bias": reweighted_bias,
-        "reweighted_rmse": rmse(reweighted_bias, row.get("reweighted_sd", math.nan)),
-        "paper_error": abs(bias - row.get("paper_bias", math.nan)),
-        "prediction_error": abs(bias - row.get("predicted_bias", math.nan)),
-        "noise_floor": row["bias_se"] * math.sqrt(2 / math.pi),  # a perfect formula's mean error
-        # E[Î]/E[Û] - E[Ĵ] = Cov(Ĵ, Û)/E[Û], which Cauchy-Schwarz bounds.
-        "ratio_bound": sd * row["sketch_union_sd"] / row["sketch_union"],
-    }
-
-
-def _divergences(row: Row) -> Row:
-    if row.get("estimates", "jaccard") != "jaccard":
-        return {}
-    jaccards = {of: row.get(of, math.nan) for of in ("jaccard", "estimate")}
-    return {
-        f"{formula}_{of}": value
-        for formula in _FORMULAS
-        for of, value in zip(
-            jaccards,
-            getattr(divergence, formula)(list(jaccards.values()), row["k"]).tolist(),
-            strict=True,
-        )
-    }
-
-
-def _theorems(row: Row, cell: Cell, both: Comparison) -> Row:
-    length, k, w, source = both.pair.a.size, row["k"], row["w"], cell["source"]
-    values: Row = {}
-    if cell.get("model") == "substitutions":
-        values["expected_jaccard"] = divergence.expected_jaccard(length, k, cell["rate"])
-    elif "paper_bias" in row:
-        values["padded"] = int(theorems.is_padded(both.theory.matching, w))
-        try:
-            if source == "sparse":
-                values["sparse_bound"] = theorems.sparse_bound(
-                    both.theory.matching, w, row["jaccard"]
-                )
-            if source == "periodic":
-                values["periodic_bias"] = theorems.periodic_bias(length, k, w, cell["gap"])
-        except NotApplicable as reason:
-            values["note"] = "; ".join(filter(None, (row["note"], str(reason))))
-    return values
 
 
 def _configurations(both: Comparison, w: int) -> Counted:

@@ -7,21 +7,21 @@ from typing import Annotated
 import numpy as np
 
 from sketchbias.experiments import grid
-from sketchbias.experiments.base import Context, Cost, Experiment, Outcome
+from sketchbias.experiments.base import Context, Cost, Outcome
 from sketchbias.experiments.grid import Axes, Cell, Values
-from sketchbias.experiments.sources import check_source, draw_pair, source_keys
+from sketchbias.experiments.sources import Simulated, draw_pair, source_keys
 from sketchbias.hashing.families import SPLITMIX64
 from sketchbias.schema import one_of
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.simulate.mutations import MODELS
-from sketchbias.sketches.registry import Request
-from sketchbias.sketches.reweighting import LEAST_MINIMIZERS, ratio_se, weigh_all, weights_for
+from sketchbias.sketches.overlap import OVERLAP
+from sketchbias.sketches.request import Request
+from sketchbias.sketches.reweighting import LEAST_MINIMIZERS, ratio_se, weight_sums, weighted_ratio
 from sketchbias.tables import Row
-from sketchbias.theory.debiasing import debiased, interval
+from sketchbias.theory.debiasing import Z95, debiased, interval
 from sketchbias.theory.divergence import binomial
 
-_Z95 = 1.96
 _SKETCH_OF = {
     "plain": "minimizer",
     "debiased": "minimizer",
@@ -52,15 +52,9 @@ class DebiasingGrid(grid.Grid):
             yield {"source": [source]} | self.axes(keys)
 
 
-class Debiasing(Experiment):
+class Debiasing(Simulated):
     grid = DebiasingGrid
     columns = ("jaccard", "bias", "spread", "rmse", "coverage", "divergence_bias", "note")
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in ("source", *source_keys(cell["source"]))}
-
-    def check(self, draw: Cell, context: Context) -> None:
-        check_source(draw, context)
 
     def cost(self, cell: Cell) -> Cost:
         each = 2e5 + cell["replicates"] * (5e4 + cell["length"] * (2 + 60 / cell["w"]))
@@ -85,13 +79,15 @@ def _row(cell: Cell, pair: Pair, seeds: np.ndarray) -> Row:
     sizes = [values.size for two in built for values in two]
     if not all(sizes) or (method == "reweighted" and min(sizes) < LEAST_MINIMIZERS):
         return {"note": "the sketches are too small for this method"}
+    overlaps = np.array([sketch.overlap(a, b) for a, b in built], OVERLAP)
     if method == "reweighted":
-        estimates, errors = np.array([_reweighted(a, b, cell["w"]) for a, b in built]).T
+        estimates, union = weighted_ratio(overlaps)
+        squares = [weight_sums(a, b, np.intersect1d(a, b, True), cell["w"], 2) for a, b in built]
+        errors = ratio_se(estimates, union, np.transpose(squares))
     else:
-        shared, union = np.array([sketch.overlap(a, b) for a, b in built])[:, [2, 6]].T
-        estimates = shared / union
-        errors = np.sqrt(estimates * (1 - estimates) / union)
-    covered = abs(estimates - pair.jaccard) <= _Z95 * errors
+        estimates = overlaps["shared"] / overlaps["union"]
+        errors = np.sqrt(estimates * (1 - estimates) / overlaps["union"])
+    covered = abs(estimates - pair.jaccard) <= Z95 * errors
     if method == "debiased":  # its interval is for the mutation rate, not for this pair's J
         low, high = interval(estimates, k, cell["w"], pair.a.size)
         covered = (low <= cell["rate"]) & (cell["rate"] <= high)
@@ -113,11 +109,3 @@ def _unbiased_sd(values: np.ndarray) -> float:
     """The usual one runs low on a few values, and would stay low in the mean over pairs."""
     degrees = values.size - 1
     return float(values.std(ddof=1)) * (1 + 1 / (4 * degrees)) if degrees else nan
-
-
-def _reweighted(a: np.ndarray, b: np.ndarray, w: int) -> tuple[float, float]:
-    parts = np.intersect1d(a, b, assume_unique=True), np.setxor1d(a, b, assume_unique=True)
-    shared, apart = (weigh_all(part, weights_for(w)).astype(float) for part in parts)
-    union = shared.sum() + apart.sum()
-    ratio = shared.sum() / union
-    return ratio, float(ratio_se(ratio, union, shared @ shared, apart @ apart))

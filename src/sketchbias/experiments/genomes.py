@@ -17,12 +17,11 @@ from sketchbias.measure.trees import neighbour_joining, newick, splits
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.sequences.reader import read_genome
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.request import Request
 from sketchbias.tables import Row, Tables
 from sketchbias.theory.divergence import mash
 
 MAX_FILES = 200
-_DRAW = ("files", "k", "canonical")
 _DISTANCES = {"exact": "jaccard", "minimizer": "estimate", "reweighted": "reweighted"}
 
 
@@ -37,6 +36,7 @@ class GenomesGrid(grid.Grid):
 
 class Genomes(Experiment):
     grid = GenomesGrid
+    shared = ("files", "k", "canonical")
     texts = ("name_a", "name_b", "note")
     columns = (
         *(
@@ -48,10 +48,8 @@ class Genomes(Experiment):
         *(f"{name}_divergence" for name in _DISTANCES),
         *("minimizer_divergence_se", "reweighted_divergence_se"),
     )
+    predicted = ("predicted_bias",)
     concluded = {"trees": ("distances", "length", "wrong_splits", "newick")}
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in _DRAW}
 
     def inputs(self, cell: Cell, context: Context) -> list[Path]:
         return _files(cell["files"])

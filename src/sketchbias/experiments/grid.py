@@ -1,7 +1,7 @@
 """A grid: the values of each parameter, whose product is a study's cells."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Annotated, Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from sketchbias.errors import InputError
-from sketchbias.hashing.families import FAMILIES
+from sketchbias.limits import HASHES
 from sketchbias.schema import Model, one_of, whole
 
 Cell = dict[str, Any]
@@ -73,7 +73,7 @@ Counts = Annotated[list[Annotated[int, whole("count")]], WholeValues]
 Lengths = Annotated[list[Annotated[int, whole("length")]], WholeValues]
 KmerLengths = Annotated[list[Annotated[int, whole("k")]], WholeValues]
 Windows = Annotated[list[Annotated[int, whole("w")]], WholeValues]
-Hashes = Annotated[list[Annotated[str, one_of("hash", FAMILIES)]], Values]
+Hashes = Annotated[list[Annotated[str, one_of("hash", HASHES)]], Values]
 
 
 class Grid(Model):
@@ -100,3 +100,18 @@ def size_of(axes: Axes) -> int:
 
 def cells_of(axes: Axes) -> Iterator[Cell]:
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+
+
+def telling_apart(
+    cells: Sequence[Cell], keys: Iterable[str], given: Sequence[str] = ()
+) -> list[str]:
+    """Those of `keys` that split the cells further than `given` and the earlier ones do."""
+
+    def groups(by: list[str]) -> int:
+        return len({tuple(map(cell.get, by)) for cell in cells})
+
+    found: list[str] = []
+    for key in keys:
+        if groups([*given, *found, key]) > groups([*given, *found]):
+            found.append(key)
+    return found

@@ -25,7 +25,6 @@ _PAPER = {
     "true J": {0.1: 0.1, 0.05: 0.05, 0.01: 0.01},
 }
 _PAPER_SETTING = {"length": 9985, "k": 16, "w": 200}
-_DRAW = ("genome", "length", "k", "w", "rate", "reads")
 
 
 class MappingGrid(grid.Grid):
@@ -41,10 +40,8 @@ class MappingGrid(grid.Grid):
 
 class ReadMapping(Experiment):
     grid = MappingGrid
+    shared = ("genome", "length", "k", "w", "rate", "reads")
     columns = ("divergence", "paper", "bias", "published_bias", "spread", "placed", "note")
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in _DRAW}
 
     def check(self, draw: Cell, context: Context) -> None:
         if (genome := context.genome(draw)) is None:

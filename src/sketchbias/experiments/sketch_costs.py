@@ -4,18 +4,18 @@ import math
 
 from sketchbias.jit.lanes import LANES
 from sketchbias.sketches.base import Sketch
-from sketchbias.sketches.count_min import CountMin
-from sketchbias.sketches.fracminhash import Thinning
-from sketchbias.sketches.hyperloglog import HyperLogLog
-from sketchbias.sketches.khash import KHash
-from sketchbias.sketches.minhash import MinHash
-from sketchbias.sketches.minimizer import Minimizer
-from sketchbias.sketches.minmer import Minmer
-from sketchbias.sketches.mod_minimizer import ModMinimizer
-from sketchbias.sketches.oph import OnePermutation
-from sketchbias.sketches.order_minhash import OrderMinHash
-from sketchbias.sketches.reweighted_minimizer import ReweightedMinimizer
-from sketchbias.sketches.syncmer import Syncmer
+from sketchbias.sketches.context_free.fracminhash import Thinning
+from sketchbias.sketches.context_free.syncmer import Syncmer
+from sketchbias.sketches.fixed_size.count_min import CountMin
+from sketchbias.sketches.fixed_size.hyperloglog import HyperLogLog
+from sketchbias.sketches.fixed_size.khash import KHash
+from sketchbias.sketches.fixed_size.minhash import MinHash
+from sketchbias.sketches.fixed_size.oph import OnePermutation
+from sketchbias.sketches.fixed_size.order_minhash import OrderMinHash
+from sketchbias.sketches.windowed.minimizer import Minimizer
+from sketchbias.sketches.windowed.minmer import Minmer
+from sketchbias.sketches.windowed.mod_minimizer import ModMinimizer
+from sketchbias.sketches.windowed.reweighted_minimizer import ReweightedMinimizer
 
 
 def nanoseconds(sketch: Sketch, length: int, k: int, replicates: int, hashing: float) -> float:

@@ -15,7 +15,6 @@ from sketchbias.simulate.strings import check_fits
 
 _STEPS = 50  # bins are centred on multiples of 1 / _STEPS
 _RELATED = 0.1  # loci with at least this J are the ones that a mapper would weigh
-_DRAW = ("genome", "length", "k", "w", "canonical")
 
 
 class SlidingGrid(grid.Grid):
@@ -30,11 +29,9 @@ class SlidingGrid(grid.Grid):
 
 class Sliding(Experiment):
     grid = SlidingGrid
+    shared = ("genome", "length", "k", "w", "canonical")
     columns = ("query_start", "related_loci", "bias", "scatter")
     counted = {"loci": ("jaccard", "estimate")}
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in _DRAW}
 
     def check(self, draw: Cell, context: Context) -> None:
         if (genome := context.genome(draw)) is None:

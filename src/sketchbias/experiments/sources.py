@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from sketchbias.errors import InputError
-from sketchbias.experiments.base import Context, bases_of
+from sketchbias.experiments.base import Context, Experiment, bases_of
 from sketchbias.experiments.grid import Cell
 from sketchbias.limits import checked
 from sketchbias.simulate import pairs
@@ -22,6 +22,16 @@ SOURCES: dict[str, Callable[..., pairs.Two]] = {
 }
 # Redrawing until nothing repeats takes about e to the power of this many draws.
 _MOST_EXPECTED_REPEATS = 3
+
+
+class Simulated(Experiment):
+    """An experiment on the pairs of a source."""
+
+    def draw(self, cell: Cell) -> Cell:
+        return {key: cell[key] for key in ("source", *source_keys(cell["source"]))}
+
+    def check(self, draw: Cell, context: Context) -> None:
+        _check_source(draw, context)
 
 
 @cache
@@ -47,7 +57,7 @@ def _check_fits(path: Path, length: int, k: int) -> None:
     check_fits(bases_of(path), length, k)
 
 
-def check_source(draw: Cell, context: Context) -> None:
+def _check_source(draw: Cell, context: Context) -> None:
     source, k, length = draw["source"], draw["k"], length_of(draw)
     if source == "unrelated":
         try:

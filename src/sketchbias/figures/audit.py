@@ -12,11 +12,11 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 
 from sketchbias.figures.style import COLOURS, MARKERS, RC, literal
 from sketchbias.tables import Row
+from sketchbias.theory.debiasing import Z95
 from sketchbias.theory.divergence import binomial
 
 _WIDTH = 4.3
 _LONGEST_LABEL = 22
-_Z95 = 1.96
 
 
 def png(canvas: Canvas) -> bytes:
@@ -34,7 +34,7 @@ def jaccard_errors(series: dict[str, list[Row]], tolerance: float) -> Canvas:
     axes.axvspan(-tolerance, tolerance, color="0.92", label="Tolerance", zorder=0)
     for number, (label, rows) in enumerate(series.items()):
         bias, sd = (_column(rows, name) for name in ("bias", "estimate_sd"))
-        _points(axes, number, len(series), label, bias, _Z95 * sd)
+        _points(axes, number, len(series), label, bias, Z95 * sd)
     return _finished(canvas, axes, "Estimate − true Jaccard similarity")
 
 
@@ -43,7 +43,7 @@ def divergence_errors(series: dict[str, list[Row]], k: int) -> Canvas:
     canvas, axes = _pair_axes(series)
     for number, (label, rows) in enumerate(series.items()):
         estimate, sd = (_column(rows, name) for name in ("estimate", "estimate_sd"))
-        ends = estimate + _Z95 * np.outer([1, 0, -1], sd)
+        ends = estimate + Z95 * np.outer([1, 0, -1], sd)
         rates = np.where(ends > 0, binomial(ends.clip(0, 1), k), np.nan)
         low, middle, high = 100 * (rates - _column(rows, "divergence"))
         _points(axes, number, len(series), label, middle, np.array([middle - low, high - middle]))

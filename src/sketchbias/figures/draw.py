@@ -18,7 +18,8 @@ from sketchbias.figures.heatmap import colour_scale, draw_heatmap
 from sketchbias.figures.lines import draw_lines
 from sketchbias.figures.style import PANEL_INCHES, RC, axis_label, setting
 from sketchbias.figures.trees import draw_trees, leaves
-from sketchbias.tables import Row, whole_file
+from sketchbias.files import whole_file
+from sketchbias.tables import Row
 
 
 def save_figures(study: Study, folder: Path) -> None:

@@ -12,8 +12,8 @@ from sketchbias.config.figure import Figure, Panel, Series
 from sketchbias.figures.style import COLOURS, MARKERS, axis_label, literal, setting
 from sketchbias.schema import matches
 from sketchbias.tables import Row
+from sketchbias.theory.debiasing import Z95
 
-_Z95 = 1.96
 _DODGE_POINTS = 3  # between series whose markers would hide each other
 _STROKES = {
     "solid": ("-", "black"),
@@ -54,7 +54,7 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
         axes.update_datalim([(0, y) for y in ys if np.isfinite(y)], updatex=False)
         if not any(series.style in ("solid", "dashed", "points") for series in figure.series):
             look = look | {"linestyle": "none" if isinstance(xs[0], str) else "-", "linewidth": 0.8}
-        bars = axes.errorbar(xs, ys, _Z95 * errors, label=line.label, elinewidth=0.9, **look)
+        bars = axes.errorbar(xs, ys, Z95 * errors, label=line.label, elinewidth=0.9, **look)
         if line.label in controls:
             shift = _DODGE_POINTS * (controls.index(line.label) - (len(controls) - 1) / 2)
             moved = offset_copy(axes.transData, axes.figure, shift, units="points")  # type: ignore[arg-type]

@@ -7,20 +7,20 @@ from sketchbias.hashing.minimap2 import minimap2
 from sketchbias.hashing.murmur3 import murmur3
 from sketchbias.hashing.splitmix64 import splitmix64
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, Lanes, append, load_part, splat, store
+from sketchbias.jit.lanes import LANES, Lanes, append, first_lanes, load_part, splat, store
+from sketchbias.limits import HASHES
 
-FAMILIES = ("splitmix64", "minimap2", "murmur3")
 SPLITMIX64, MINIMAP2, MURMUR3, MURMUR3_32 = range(4)  # the last: its low half, as Mash uses
 MAX_HASH = 2**64 - 1
 
 
 def family_number(name: str, k: int) -> int:
     """The number by which kernels know a family."""
-    if name not in FAMILIES:
-        raise unknown("hash", name, FAMILIES)
+    if name not in HASHES:
+        raise unknown("hash", name, HASHES)
     if name == "minimap2" and k > 32:
         raise InputError(f"the minimap2 hash takes k up to 32, not {k}")
-    return FAMILIES.index(name)
+    return HASHES.index(name)
 
 
 @step
@@ -68,7 +68,7 @@ def _hash_all(
 ) -> int:
     count = 0
     for i in range(0, low.size, LANES):
-        inside = (1 << min(low.size - i, LANES)) - 1
+        inside = first_lanes(low.size - i)
         upper = load_part(high, i, inside) if k > 32 else splat(0)
         values = hash_lanes(family, k, load_part(low, i, inside), upper, splat(seed))
         kept = (values <= limit) & inside

@@ -83,7 +83,7 @@ event.register("numba:compile", _Announcer())
 def _cache_folder() -> Path | None:
     """Named after all compiled source, since numba misses a change to a callee in another file."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("sketchbias")
-    source = source_digest(lambda path, text: b"sketchbias.jit" in text)
+    source = source_digest(lambda path, text: path.parts[0] == "jit" or b"sketchbias.jit" in text)
     # One folder for each kind of processor: cluster nodes that shared one could mix up its index.
     folder = Path(root, f"{source}-{numba.config.CPU_NAME or llvmlite.binding.get_host_cpu_name()}")
     try:

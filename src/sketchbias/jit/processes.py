@@ -25,4 +25,4 @@ def on_files(work: Callable[[Any], Result], files: Sequence[Any], workers: int) 
         return
     workers = min(workers, len(files))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        yield from in_order(pool, work, files, workers)
+        yield from in_order(pool, work, files, 4 * workers)

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -20,25 +20,27 @@ def thread_count(threads: int | None) -> int:
 
 
 def in_threads(
-    work: Callable[[Task], Result], tasks: Sequence[Task], threads: int
+    work: Callable[[Task], Result], tasks: Iterable[Task], threads: int
 ) -> Iterator[Result]:
     """The results of `work` on each task, in the order of the tasks."""
-    if threads == 1 or len(tasks) <= 1:
+    if threads == 1 or (isinstance(tasks, Sized) and len(tasks) <= 1):
         yield from map(work, tasks)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from in_order(pool, work, tasks, threads)
+        return
+    # Tasks that are still to be read can be chromosomes, so few of those may wait.
+    ahead = 4 * threads if isinstance(tasks, Sized) else threads + 2
+    with ThreadPoolExecutor(threads) as pool:
+        yield from in_order(pool, work, tasks, ahead)
 
 
 def in_order(
-    pool: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+    pool: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], ahead: int
 ) -> Iterator[Result]:
-    """`pool.map` with only a few results waiting, so that memory does not grow with the tasks."""
+    """`pool.map` with only `ahead` results waiting, so that memory stays bounded."""
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
             running.append(pool.submit(work, task))
-            if len(running) > 4 * workers:
+            if len(running) > ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -9,8 +9,9 @@ import numpy as np
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import step
 from sketchbias.jit.lanes import prefetch
+from sketchbias.jit.threads import in_threads
+from sketchbias.mapping.batches import Batch
 from sketchbias.mapping.minimizers import MINIMIZER, Scheme, minimizers_of
-from sketchbias.mapping.streaming import Batch, streamed
 
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # minimizers are small; this odd factor evens them out
 
@@ -31,11 +32,11 @@ class Index(NamedTuple):
 def build_index(contigs: Iterable[Batch], scheme: Scheme, threads: int) -> tuple[list[str], Index]:
     """The contigs' names, and their index."""
 
-    def sketch(batch: Batch) -> list[np.ndarray]:
-        return [minimizers_of(batch.bases[a:b], scheme) for a, b in pairwise(batch.bounds)]
+    def sketch(batch: Batch) -> tuple[Batch, list[np.ndarray]]:
+        return batch, [minimizers_of(batch.bases[a:b], scheme) for a, b in pairwise(batch.bounds)]
 
     names, starts, firsts, joined = [], [0], [0], bytearray()
-    for batch, sketches in streamed(sketch, contigs, threads):
+    for batch, sketches in in_threads(sketch, contigs, threads):
         names += batch.names
         for found, size in zip(sketches, np.diff(batch.bounds).tolist(), strict=True):
             found["window"] += starts[-1]

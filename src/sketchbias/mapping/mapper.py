@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sketchbias.errors import InputError, unknown
-from sketchbias.jit.threads import thread_count
+from sketchbias.files import FilePath, label
+from sketchbias.jit.threads import in_threads, thread_count
 from sketchbias.limits import MAPPING_K, MAPPING_LIMITS, MAPPING_W, checked
+from sketchbias.mapping.batches import Batch, batches
 from sketchbias.mapping.index import build_index
 from sketchbias.mapping.minimizers import Scheme
 from sketchbias.mapping.results import MAPPED, REASONS
-from sketchbias.mapping.streaming import Batch, batches, streamed
 from sketchbias.sequences.genome import Genome, encode
-from sketchbias.sequences.reader import FilePath, label, read_records
+from sketchbias.sequences.reader import read_records
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,10 +81,12 @@ class Mapper:
 
     def stream(self, reads: Sequences) -> Iterator[tuple[Columns, Columns]]:
         """For a few reads at a time, the columns of their mappings and of those with none."""
+
+        def search(batch: Batch) -> tuple[Batch, tuple[np.ndarray, ...]]:
+            return batch, self._estimator.search(batch)
+
         done = 0
-        for batch, found in streamed(
-            self._estimator.search, batches(_records(reads)), self._threads
-        ):
+        for batch, found in in_threads(search, batches(_records(reads)), self._threads):
             outcomes, columns = self._estimator.report(batch, *found)
             mapped = _reads(batch, columns.pop("read"), done)
             mapped["strand"] = np.where(columns.pop("reverse"), "-", "+").tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from sketchbias.jit.compile import kernel, step
 from sketchbias.jit.lanes import LANES, scratch_rows
 from sketchbias.mapping.keys import SKIPPED, VOID, fill_keys, position_of
-from sketchbias.sketches.windows import winnow_into
+from sketchbias.sketches.parts.windows import winnow_into
 
 # A minimizer is chosen by `windows` windows in a row, of which `window` is the first.
 MINIMIZER = np.dtype(

@@ -9,8 +9,8 @@ import numpy as np
 from sketchbias.measure.replicates import replicate, summarize
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import Sketch
-from sketchbias.sketches.minimizer import Minimizer
-from sketchbias.sketches.registry import Request
+from sketchbias.sketches.request import Request
+from sketchbias.sketches.windowed.minimizer import Minimizer
 from sketchbias.tables import Row
 from sketchbias.theory.prediction import Theory
 

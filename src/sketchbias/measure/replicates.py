@@ -8,10 +8,10 @@ from sketchbias.jit.lanes import LANES
 from sketchbias.jit.threads import in_threads
 from sketchbias.sequences.pair import Pair
 from sketchbias.sketches.base import Sketch
-from sketchbias.sketches.reweighting import LEAST_MINIMIZERS
+from sketchbias.sketches.overlap import FEW, FEW_ELEMENTS, NOTHING_SHARED
+from sketchbias.sketches.reweighting import LEAST_MINIMIZERS, weighted_ratio
 from sketchbias.tables import Row
 
-FEW = 10  # sketch elements, below which an estimate says little
 _KMERS_PER_TASK = 2**20  # enough that Python's share of a task is small
 
 
@@ -45,8 +45,8 @@ def summarize(overlaps: np.ndarray, truth: float) -> Row:
     notes = {
         reweighted.get("note", ""): True,
         f"{np.sum(union == 0)} replicates with two empty sketches are left out": not union.all(),
-        f"a sketch has fewer than {FEW} elements, so its estimate says little": size < FEW,
-        "the sketches share nothing, which only says that J is small": not shared.any(),
+        FEW_ELEMENTS: size < FEW,
+        NOTHING_SHARED: not shared.any(),
         "a standard error needs two replicates": estimates.size < 2,
     }
     return reweighted | {
@@ -64,14 +64,14 @@ def summarize(overlaps: np.ndarray, truth: float) -> Row:
 
 def _reweighted(overlaps: np.ndarray) -> Row:
     """The mean of the replicates' weighted ratios, clipped only then so that it stays unbiased."""
-    union = overlaps["weight_a"] + overlaps["weight_b"] - overlaps["weight_shared"]
+    ratios, union = weighted_ratio(overlaps)
     if np.isnan(union).any():
         return {}  # only minimizers have weights
     is_exact = np.array_equal(union, overlaps["union"])  # w = 1
     size = max(overlaps["size_a"].mean(), overlaps["size_b"].mean())
     if not (union > 0).any() or (size < LEAST_MINIMIZERS and not is_exact):
         return {"note": f"reweighted needs a sketch of at least {LEAST_MINIMIZERS} minimizers"}
-    ratios = overlaps["weight_shared"][union > 0] / union[union > 0]
+    ratios = ratios[union > 0]
     mean, sd = mean_and_sd(ratios)
     return {
         "reweighted": min(max(mean, 0.0), 1.0),

@@ -6,7 +6,7 @@ from sketchbias.hashing.families import hash_kmers
 from sketchbias.jit.compile import kernel
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import first_positions
-from sketchbias.sketches.windows import winnow
+from sketchbias.sketches.parts.windows import winnow
 
 
 class Loci:

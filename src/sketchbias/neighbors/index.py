@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchbias.errors import InputError, unknown
 from sketchbias.jit.threads import in_threads, thread_count
-from sketchbias.limits import DEFAULTS, checked
+from sketchbias.limits import DEFAULTS, SEARCH_METHODS, checked
 from sketchbias.neighbors.extra import serial_blas
 from sketchbias.neighbors.kdtree import KDTree
 from sketchbias.neighbors.lsh.index import LSH
@@ -23,7 +23,6 @@ from sketchbias.neighbors.spaces.vectors import Vectors
 from sketchbias.neighbors.workload import Workload
 from sketchbias.progress import progress_bar
 
-METHODS = ("auto", "exact", "kdtree", "lsh")
 LSH_RECALL = 0.95
 MOST_PAIRS = 200_000_000  # in one result; each takes 24 bytes
 _BLOCK = 256  # queries
@@ -62,8 +61,8 @@ class Index:
         threads: int | None = None,
         name: str = "data",
     ) -> None:
-        if method not in METHODS:
-            raise unknown("method", method, METHODS)
+        if method not in SEARCH_METHODS:
+            raise unknown("method", method, SEARCH_METHODS)
         self.goal, self.recall = goal_of(top, radius, epsilon), recall_of(recall, method)
         self.method, self.threads = method, thread_count(threads)
         self.seed, self.expected = checked("seed", seed), checked("items", expected_queries)

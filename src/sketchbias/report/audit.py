@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from sketchbias import __version__, tables
 from sketchbias.auditing.findings import COLUMNS, Findings, investigate
-from sketchbias.auditing.inputs import Source
 from sketchbias.auditing.search import has_window
 from sketchbias.auditing.settings import Settings
 from sketchbias.auditing.verdict import decimals, size_text, verdict
 from sketchbias.errors import InputError
+from sketchbias.files import FilePath, whole_file
 from sketchbias.report.page import write_page
 from sketchbias.sequences.genome import Genome
-from sketchbias.sequences.reader import FilePath
+from sketchbias.sequences.reader import Source
 from sketchbias.tables import Row
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def audit(*genomes: Source, output: FilePath | None = None, **options: Any) -> "
     files = (os.path.realpath(x) for x in genomes if not isinstance(x, Genome))
     if output and os.path.realpath(output) in files:
         raise InputError(f"{output}: the page would overwrite this input")
-    with tables.whole_file(output) if output else nullcontext() as scratch:  # fails before the work
+    with whole_file(output) if output else nullcontext() as scratch:  # fails before the work
         result = Audit(investigate(genomes, settings))
         if scratch:
             result.save(scratch)

@@ -6,7 +6,8 @@ from typing import Any
 
 import jinja2
 
-from sketchbias.tables import readable, whole_file
+from sketchbias.files import whole_file
+from sketchbias.tables import readable
 
 
 def write_page(template: str, path: Path, **values: Any) -> None:

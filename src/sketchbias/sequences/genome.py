@@ -46,7 +46,7 @@ def no_usable_kmer(name: str, k: int) -> InputError:
 
 def encode(text: str, name: str) -> bytes:
     """The code of each letter. Alignment gaps and white space are dropped."""
-    codes = text.encode().translate(_TO_CODES)
+    codes = text.encode().translate(_TO_CODES, b" \t\n")
     if _FOREIGN not in codes:
         return codes
     if "-" in text or "." in text:

@@ -1,19 +1,22 @@
 """The one reader of sequence files: FASTA, FASTQ, GenBank or EMBL, compressed or not."""
 
-import os
-import sys
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
 
-from sketchbias.errors import InputError
-from sketchbias.sequences.genome import Genome
+import numpy as np
 
-FilePath = str | os.PathLike[str]
+from sketchbias.errors import InputError
+from sketchbias.files import FilePath, label, open_text
+from sketchbias.sequences.genome import Genome, encode
+
+Source = FilePath | Genome
 ECOLI = Path(__file__).parent / "data" / "ecoli_k12_mg1655.fasta.gz"
 _BLOCK = 2**16
+_HEADER = re.compile("\n>.*")
 
 
 def ecoli() -> Genome:
@@ -23,7 +26,16 @@ def ecoli() -> Genome:
 
 def read_genome(path: FilePath) -> Genome:
     """All records of a file as one genome. "-" is standard input."""
-    return Genome.from_text((text for _, text in read_records(path)), label(path))
+    codes = bytearray()
+    for block in read_bases(path):
+        codes += block
+    return Genome(label(path), np.frombuffer(codes, np.uint8))
+
+
+def read_bases(path: FilePath) -> Iterator[bytes]:
+    """The same codes a block at a time, with no work for each record of a FASTA file."""
+    name = label(path)
+    return (encode(letters, name) for letters in _joined_letters(path))
 
 
 def read_pairs(path: FilePath) -> list[tuple[Genome, Genome]]:
@@ -34,11 +46,6 @@ def read_pairs(path: FilePath) -> list[tuple[Genome, Genome]]:
     if len(records) % 2:
         raise InputError(f"{label(path)}: pairs need an even number of records, not {len(records)}")
     return list(zip(records[::2], records[1::2], strict=True))
-
-
-def label(path: FilePath) -> str:
-    """What messages and results call a file."""
-    return "stdin" if path == "-" else os.fsencode(path).decode(errors="replace")
 
 
 def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
@@ -53,23 +60,28 @@ def records_in(text: TextIO, first: str = "") -> Iterator[tuple[str, str]]:
         yield "".join(title.split(maxsplit=1)[:1]), letters
 
 
-@contextmanager
-def open_text(path: FilePath) -> Iterator[TextIO]:
-    """A file's text, whatever its compression. Any failure to read it becomes an InputError."""
-    from xopen import xopen
+def _joined_letters(path: FilePath) -> Iterator[str]:
+    """The letters of all records in blocks, with an N between each two records."""
+    with open_text(path) as text:
+        if (first := _first_line(text)).startswith(">"):
+            yield from (_HEADER.sub("N", "\n" + block) for block in _blocks(text))
+            return
+        waiting, size = [], 0
+        for _, letters in _parse(text, first):
+            waiting.append(letters)
+            if (size := size + len(letters)) >= _BLOCK:
+                yield "N".join(waiting)
+                waiting, size = [""], 0
+        yield "N".join(waiting)
 
-    try:
-        # Opened by descriptor: without a name, xopen tells the compression from the content.
-        descriptor = os.dup(sys.stdin.fileno()) if path == "-" else os.open(path, os.O_RDONLY)
-        with (
-            os.fdopen(descriptor, "rb") as raw,
-            xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="replace") as text,
-        ):
-            yield text
-    except MemoryError:
-        raise
-    except Exception as error:  # each decompressor and each parser raises its own kind
-        raise InputError(f"{label(path)}: {_cause(error)}") from None
+
+def _first_line(text: TextIO) -> str:
+    return next((line.lstrip() for line in text if not line.isspace()), "")
+
+
+def _blocks(text: TextIO) -> Iterator[str]:
+    """Each is some whole lines."""
+    return iter(lambda: text.read(_BLOCK) + text.readline(), "")
 
 
 class _Lines(chain[str]):
@@ -85,12 +97,12 @@ class _Lines(chain[str]):
 def _parse(text: TextIO, first: str) -> Iterator[tuple[str, str]]:
     from Bio import SeqIO
 
-    first = first or next((line.lstrip() for line in text if not line.isspace()), "")
+    first = first or _first_line(text)
     lines = _Lines([first], text)
     if first.startswith(">"):
         return SeqIO.FastaIO.SimpleFastaParser(chain([first], _long_lines(text)))
     if first.startswith("@"):
-        return (record[:2] for record in SeqIO.QualityIO.FastqGeneralIterator(lines))
+        return map(itemgetter(0, 1), SeqIO.QualityIO.FastqGeneralIterator(lines))
     if first.startswith(("LOCUS ", "ID   ")):
         records = SeqIO.parse(_Lines(_closed(lines)), "genbank" if first[0] == "L" else "embl")
         return ((record.id, str(record.seq)) for record in records)
@@ -105,7 +117,7 @@ def _parse(text: TextIO, first: str) -> Iterator[tuple[str, str]]:
 
 def _long_lines(text: TextIO) -> Iterator[str]:
     """FASTA lines, with those between headers joined: Biopython's time goes by the line."""
-    while block := text.read(_BLOCK) + text.readline():
+    for block in _blocks(text):
         done = 0
         while (mark := block.find(">", done)) >= 0:
             start = block.rfind("\n", 0, mark) + 1
@@ -123,13 +135,3 @@ def _closed(lines: Iterator[str]) -> Iterator[str]:
         yield line
     if last != "//":
         raise ValueError("no // at the end")
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
-    if isinstance(error, ValueError):
-        return f"a record is truncated or malformed ({error})"
-    return f"the compressed data is truncated or corrupt ({error})"

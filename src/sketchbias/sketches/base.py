@@ -1,30 +1,18 @@
 """What every sketch provides."""
 
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import Field, asdict, dataclass, fields
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from dataclasses import asdict, dataclass, fields
+from typing import ClassVar, Self
 
 import numpy as np
 
-from sketchbias.errors import InputError
-from sketchbias.hashing.families import MAX_HASH, hash_kmers
-from sketchbias.jit.compile import kernel
+from sketchbias.hashing.families import MAX_HASH, MURMUR3_32, hash_kmers
 from sketchbias.limits import LIMITS
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
-
-WORD_BYTES = 8
-_UNSORTED = 2**21  # hashes that may wait to be merged
-# What comparing two sketches yields. Sizes count the words stored. Only minimizers have weights.
-OVERLAP = np.dtype(
-    [
-        (name, float)
-        for name in ("size_a", "size_b", "shared", "weight_a", "weight_b", "weight_shared", "union")
-    ]
-)
+from sketchbias.sketches.overlap import OVERLAP, Overlap, unweighted
+from sketchbias.sketches.parameters import check_parameter, spelled
+from sketchbias.sketches.parts.sorted_sets import merge_counts
 
 
 @dataclass(frozen=True)
@@ -42,7 +30,7 @@ class Sketch(ABC):
         for field in fields(self):
             value = getattr(self, field.name)
             if value is not field.default:
-                _check(field, value, self.ranges.get(field.name) or LIMITS.get(field.name))
+                check_parameter(field, value, self.ranges.get(field.name) or LIMITS.get(field.name))
 
     def __str__(self) -> str:
         """The text that names this very sketch. With no parameter or no w, it would be resized."""
@@ -69,8 +57,8 @@ class Sketch(ABC):
         """The hash of each k-mer in order, without those above `limit`."""
         return hash_kmers(kmers.low, kmers.high, kmers.k, family, seed, limit)
 
-    def overlap(self, a: np.ndarray, b: np.ndarray) -> tuple[float, ...]:
-        """The fields of OVERLAP for two built sketches. The estimate is shared / union."""
+    def overlap(self, a: np.ndarray, b: np.ndarray) -> Overlap:
+        """Of two built sketches. The estimate is shared / union."""
         shared, union = merge_counts(a, b, self.union_limit or a.size + b.size)
         return unweighted(a.size, b.size, shared, union)
 
@@ -79,9 +67,18 @@ class Sketch(ABC):
         """How many of the union's least hashes the estimate looks at, if not all."""
         return None
 
+    @property
+    def max_hash(self) -> int:
+        """The greatest hash that a sketch of this kind can keep."""
+        return MAX_HASH
+
     def hash_width(self, family: int, k: int) -> int:
         """The bits of the hash that the sketch ranks by. Different widths cannot be compared."""
         return 64
+
+    def ranked_by(self, family: int, k: int) -> int:
+        """The family, narrowed to `hash_width`."""
+        return MURMUR3_32 if self.hash_width(family, k) == 32 else family
 
     def replicate(self, pair: Pair, family: int, seeds: np.ndarray) -> np.ndarray:
         """An OVERLAP for each seed. A sketch may override this with something faster."""
@@ -107,89 +104,3 @@ class Sketch(ABC):
     def variance(self, truth: float, union: int) -> float | None:
         """Of one estimate, if the sketch is unbiased and theory gives it."""
         return None
-
-
-def _check(field: Field, value: Any, limits: tuple[float, float] | None) -> None:
-    """Refuse a value that does not have its field's type, or lies outside the limits."""
-    kind = str(getattr(field.type, "__name__", field.type)).removesuffix(" | None")
-    if kind == "bool" and not isinstance(value, bool):
-        raise InputError(f"{field.name} must be true or false, not {value!r}")
-    if kind in ("int", "float"):
-        low, high = limits or (-sys.float_info.max, sys.float_info.max)
-        number, wanted = (Integral, "a whole number") if kind == "int" else (Real, "a number")
-        is_number = isinstance(value, number) and not isinstance(value, bool)
-        if not (is_number and low <= value <= high):
-            span = f" from {low:g} to {high:,}" if limits else ""
-            raise InputError(f"{field.name} must be {wanted}{span}, not {value!r}")
-
-
-def spelled(name: str, settings: Mapping[str, Any]) -> str:
-    """A sketch as users write it."""
-    items = (f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in settings.items())
-    return f"{name}:{','.join(items)}" if settings else name
-
-
-def unweighted(size_a: float, size_b: float, shared: float, union: float) -> tuple[float, ...]:
-    """The fields of an OVERLAP that has no weights."""
-    return size_a, size_b, shared, np.nan, np.nan, np.nan, union
-
-
-def nearest_whole(value: float, low: float, high: float) -> int:
-    return round(min(max(value, low), high))
-
-
-def minimizer_count(w: int, kmers: float) -> float:
-    """The expected size of a minimizer sketch, the yardstick for all others."""
-    return 1 + 2 * max(kmers - w, 0) / (w + 1)
-
-
-def minimizer_window(size: float, kmers: float) -> int:
-    """The inverse of `minimizer_count`."""
-    return nearest_whole(2 * (kmers + 1) / (size + 1) - 1, *LIMITS["w"])
-
-
-def sorted_distinct(hashes: np.ndarray) -> np.ndarray:
-    """`np.unique` at a fraction of its cost. Reorders its argument."""
-    hashes.sort()
-    return hashes[: _squeeze(hashes)].copy()
-
-
-def union_of(samples: Iterable[np.ndarray], limit: int | None = None) -> np.ndarray:
-    """The `limit` least distinct hashes of many arrays, sorting as seldom as memory allows."""
-    room, used = np.empty(_UNSORTED, np.uint64), 0  # so large that it gets huge pages
-    for sample in samples:
-        if used + sample.size > room.size:
-            kept = sorted_distinct(room[:used])[:limit]
-            room, used = (
-                np.empty(max(2 * (kept.size + sample.size), _UNSORTED), np.uint64),
-                kept.size,
-            )
-            room[:used] = kept
-        room[used : used + sample.size] = sample
-        used += sample.size
-    room[:used].sort()
-    room.resize(min(_squeeze(room[:used]), limit or used), refcheck=False)  # spares a copy
-    return room
-
-
-@kernel
-def _squeeze(ordered: np.ndarray) -> int:
-    count = min(ordered.size, 1)
-    for i in range(1, ordered.size):
-        value = ordered[i]
-        is_new = value != ordered[i - 1]
-        ordered[count] = value
-        count += is_new
-    return count
-
-
-@kernel
-def merge_counts(a: np.ndarray, b: np.ndarray, limit: int) -> tuple[int, int]:
-    """Among the `limit` least values of two sorted sets: how many are in both, and in all."""
-    i = j = union = 0
-    while i < a.size and j < b.size and union < limit:
-        x, y = a[np.uint64(i)], b[np.uint64(j)]
-        i += x <= y
-        j += y <= x
-        union += 1
-    return i + j - union, min(limit, union + a.size - i + b.size - j)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sketchbias.hashing.families import MURMUR3_32
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import first_positions
 from sketchbias.sketches.base import Sketch
@@ -16,7 +15,7 @@ def longest_gap(sketch: Sketch, kmers: Kmers, family: int, seed: int) -> int | N
     if not (sketch.holds_hashes and kmers.size):
         return None
     kept = sketch.build(kmers, family, seed)
-    ranked_by = MURMUR3_32 if sketch.hash_width(family, kmers.k) == 32 else family
+    ranked_by = sketch.ranked_by(family, kmers.k)
     ids = first_positions(np.concatenate([kept, sketch.hashes(kmers, ranked_by, seed)]))
     sampled = np.insert(ids[kept.size :] < kept.size, kmers.runs, True)
     return int(np.diff(np.flatnonzero(sampled)).max())

@@ -7,12 +7,12 @@ alpha + beta·p(x), given to hashes below a cutoff, counts a k-mer once at both 
 """
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchbias.jit.compile import kernel, step
-from sketchbias.jit.lanes import LANES, Lanes, keep, load_part, store, to_real
+from sketchbias.jit.lanes import LANES, Lanes, first_lanes, keep, load_part, store, to_real
 
 # Some weights are negative, so a small sketch's total can come near zero and the ratio explode. The
 # total is negative in one draw of 100 at 10 minimizers, and tenfold more rarely for each 10 more.
@@ -60,13 +60,30 @@ def weights_for(w: int) -> Weights:
     return Weights(np.uint64(cutoff), bits - _BITS, tuple(terms.astype(np.float32)))
 
 
-def ratio_se(ratio: Any, union: Any, squares_shared: Any, squares_apart: Any) -> Any:
+def least_minimizers(w: int) -> int:
+    """With w = 1 every weight is 1, and any sketch will do."""
+    return LEAST_MINIMIZERS if w > 1 else 1
+
+
+def weight_sums(a: np.ndarray, b: np.ndarray, shared: np.ndarray, w: int, power: int = 1) -> list:
+    """The summed weights, to a power, of two sketches and of what they share."""
+    return [(weigh_all(x, weights_for(w)) ** power).sum(dtype=float) for x in (a, b, shared)]
+
+
+def weighted_ratio(overlaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each OVERLAP's estimate, which may lie outside [0, 1] or be NaN, and its weighted union."""
+    shared = overlaps["weight_shared"]
+    union = overlaps["weight_a"] + overlaps["weight_b"] - shared
+    return np.divide(shared, union, out=np.full(union.shape, np.nan), where=union > 0), union
+
+
+def ratio_se(ratio: np.ndarray, union: np.ndarray, squares: np.ndarray) -> np.ndarray:
     """The standard error of one pair of sketches' weighted ratio, by linearizing it.
 
-    `union` is the summed weight. The others are summed squared weights: of the shared minimizers,
-    and of those in only one sketch.
+    `squares` holds the `weight_sums` of power 2.
     """
-    return np.sqrt(squares_shared * (1 - ratio) ** 2 + squares_apart * ratio**2) / union
+    a, b, shared = squares
+    return np.sqrt(shared * (1 - ratio) ** 2 + np.maximum(a + b - 2 * shared, 0) * ratio**2) / union
 
 
 @step
@@ -74,9 +91,8 @@ def weigh(hashes: Lanes, weights: Weights) -> Lanes:
     t = to_real(hashes >> weights.shift) * 2.0**-_BITS
     c = weights.coefficients
     t2 = t * t
-    t4 = (
-        t2 * t2
-    )  # Estrin's scheme: Horner's long chain of dependent steps would stall the processor
+    # Estrin's scheme: Horner's long chain of dependent steps would stall the processor.
+    t4 = t2 * t2
     weight = (t * c[1] + c[0]) + (t * c[3] + c[2]) * t2
     weight += ((t * c[5] + c[4]) + (t * c[7] + c[6]) * t2) * t4
     return keep(hashes <= weights.cutoff, weight)
@@ -87,6 +103,6 @@ def weigh_all(hashes: np.ndarray, weights: Weights) -> np.ndarray:
     """The weight of each minimizer. Their sum estimates the k-mers that they were drawn from."""
     weighed = np.empty(hashes.size + LANES, np.float32)
     for i in range(0, hashes.size, LANES):
-        inside = (1 << min(hashes.size - i, LANES)) - 1
+        inside = first_lanes(hashes.size - i)
         store(weighed, i, weigh(load_part(hashes, i, inside), weights))
     return weighed[: hashes.size]

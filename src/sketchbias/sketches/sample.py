@@ -6,9 +6,11 @@ import numpy as np
 
 from sketchbias.sequences.kmers import Kmers
 from sketchbias.sequences.pair import Pair
-from sketchbias.sketches.base import OVERLAP, Sketch, sorted_distinct, union_of, unweighted
-from sketchbias.sketches.blocks import BLOCK, blocks
-from sketchbias.sketches.venn import venn
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.overlap import OVERLAP, unweighted
+from sketchbias.sketches.parts.blocks import BLOCK, blocks
+from sketchbias.sketches.parts.sorted_sets import sorted_distinct, union_of
+from sketchbias.sketches.parts.venn import venn
 
 
 class Sample(Sketch):

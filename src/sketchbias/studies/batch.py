@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
 import orjson
 
 from sketchbias.experiments.base import Context, Experiment, Outcome
 from sketchbias.experiments.grid import Cell
 from sketchbias.experiments.registry import experiment_named
+from sketchbias.files import whole_file
 from sketchbias.studies.plan import Batch, sharing_pairs
-from sketchbias.tables import Row, Tables, whole_file
+from sketchbias.studies.summary import summarize
+from sketchbias.tables import Tables
 
 
 def run_batch(batch: Batch, output: Path, threads: int = 1) -> None:
@@ -37,7 +38,7 @@ def _combine(outcomes: Sequence[Outcome], experiment: Experiment) -> Tables:
         {"pair": number} | {column: outcome.row.get(column) for column in experiment.columns}
         for number, outcome in enumerate(outcomes)
     ]
-    tables = {"pairs": rows, "summary": [_summary(rows, experiment.averaged)]}
+    tables = {"pairs": rows, "summary": [summarize(rows, experiment)]}
     for name, labels in experiment.counted.items():
         counted = [outcome.counts[name] for outcome in outcomes if name in outcome.counts]
         totals: Counter[tuple[object, ...]] = Counter()
@@ -48,16 +49,3 @@ def _combine(outcomes: Sequence[Outcome], experiment: Experiment) -> Tables:
             for values, total in sorted(totals.items())
         ]
     return tables | experiment.conclude(rows)
-
-
-def _summary(rows: Sequence[Row], names: Sequence[str]) -> Row:
-    """Each column's mean and its standard error across pairs; NA if any pair lacks the value."""
-    values = np.array([[row[name] for name in names] for row in rows], float)
-    summary = dict(zip(names, values.mean(axis=0).tolist(), strict=True))
-    if len(rows) > 1:
-        errors = (values.std(axis=0, ddof=1) / len(rows) ** 0.5).tolist()
-    else:  # a single pair has only the error of its replicates
-        errors = [rows[0].get(f"{name}_se") for name in names]
-    summary |= {f"{name}_se": error for name, error in zip(names, errors, strict=True)}
-    notes = dict.fromkeys(note for row in rows for note in (row.get("note") or "").split("; "))
-    return summary | {"note": "; ".join(filter(None, notes))}

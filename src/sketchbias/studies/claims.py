@@ -13,6 +13,7 @@ from scipy.special import stdtrit
 
 from sketchbias.config.claim import Claim
 from sketchbias.config.study import Study
+from sketchbias.experiments.grid import telling_apart
 from sketchbias.schema import Where
 from sketchbias.tables import Row, readable
 
@@ -77,10 +78,8 @@ def check(claim: Claim, pairs: pd.DataFrame, keys: Sequence[str]) -> list[Check]
 def samples(claim: Claim, pairs: pd.DataFrame, keys: Sequence[str]) -> dict[str, np.ndarray]:
     """For each cell, three rows: every pair's measured value, expected value and allowance."""
     rows, other = _select(pairs, claim.where), _select(pairs, claim.where | claim.versus)
-    apart: list[str] = []
-    for key in (key for key in keys if key not in (*claim.pool, *claim.versus)):
-        if _distinct(rows, [*apart, key]) > _distinct(rows, apart):
-            apart.append(key)
+    cells = rows[list(keys)].drop_duplicates().map(str).to_dict("records")  # NaN equals no NaN
+    apart = telling_apart(cells, (key for key in keys if key not in (*claim.pool, *claim.versus)))
 
     def by_pair(table: pd.DataFrame, expression: str) -> pd.Series:
         values = pd.Series(table.eval(expression, engine="python"), table.index, dtype=float)
@@ -114,10 +113,6 @@ def judge(claim: Claim, sample: np.ndarray) -> tuple[np.ndarray, ...]:
         "above": excess - 1,
     }[claim.relation]
     return expected, tolerance, measured, np.nan_to_num(room, nan=-np.inf)
-
-
-def _distinct(rows: pd.DataFrame, keys: list[str]) -> int:
-    return len(rows[keys].drop_duplicates()) if keys else 1
 
 
 def _select(pairs: pd.DataFrame, where: Where) -> pd.DataFrame:

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sketchbias.config.study import Study
-from sketchbias.tables import Row, Rows, whole_file
+from sketchbias.files import whole_file
+from sketchbias.tables import Row, Rows
 
 LARGE = 100_000  # rows
 _BLOCK = 20_000

@@ -16,16 +16,9 @@ from sketchbias.config.study import Study
 from sketchbias.digests import file_digest, source_digest, value_digest
 from sketchbias.experiments.base import FILE_KEYS, Context, Cost, Experiment
 from sketchbias.experiments.grid import Cell
-from sketchbias.tables import whole_file
+from sketchbias.files import whole_file
 
-_PRESENTATION = (
-    "cli",
-    "report",
-    "figures",
-    "config",
-    "distance",
-    "auditing",
-)  # code that computes no cell
+_COMPUTES_NO_CELL = ("cli", "report", "figures", "config", "distance", "auditing")
 _START_MEGABYTES = 600  # Python, numba and a bacterial genome
 _MOST_THREADS = 8
 
@@ -138,8 +131,6 @@ def _unnamed(cell: Cell) -> Cell:
 
 
 def _computes_cells(path: Path) -> bool:
-    return (
-        path.name == "batch.py"
-        if path.parts[0] == "studies"
-        else path.parts[0] not in _PRESENTATION
-    )
+    if path.parts[0] == "studies":
+        return path.name in ("batch.py", "summary.py")
+    return path.parts[0] not in _COMPUTES_NO_CELL

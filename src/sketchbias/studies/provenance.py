@@ -9,7 +9,7 @@ from sketchbias import __version__
 from sketchbias.config.study import Study
 from sketchbias.digests import file_digest, source_digest
 from sketchbias.experiments.base import FILE_KEYS, Context
-from sketchbias.tables import whole_file
+from sketchbias.files import whole_file
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "numba", "biopython", "snakemake")
 

@@ -1,11 +1,7 @@
 """What the Snakefile asks about a config: the studies, their batches and their files."""
 
 import os
-import sys
-import time
-import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,7 +11,6 @@ from sketchbias.config.workflow import Config, read_study
 from sketchbias.digests import source_digest, value_digest
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import COMPILING, is_cold
-from sketchbias.startup import skip_idle_sweeps
 from sketchbias.studies.parquet import is_large
 from sketchbias.studies.plan import Batch, Plan, plan
 
@@ -92,22 +87,6 @@ def _claim_results(outputs: list[str]) -> None:
 def code_digest(*packages: str) -> str:
     """Snakemake does not notice a change in a library, so rules carry this as a parameter."""
     return source_digest(lambda path, _: path.parts[0] in (*packages, "config", "tables.py"))
-
-
-@contextmanager
-def logged(path: str) -> Iterator[None]:
-    """Run a job with its warnings, its error and its duration in a log file."""
-    skip_idle_sweeps()
-    start = time.perf_counter()
-    with Path(path).open("w", encoding="utf-8") as log, redirect_stderr(log):
-        try:
-            yield
-        except Exception as error:
-            traceback.print_exc()
-            if isinstance(error, InputError):
-                sys.exit(f"sketchbias: error: {error}")
-            raise
-        print(f"Done in {time.perf_counter() - start:.3f} s", file=log)
 
 
 def print_outcome() -> None:

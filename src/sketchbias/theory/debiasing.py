@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sketchbias.theory.divergence import surviving
 from sketchbias.theory.limit import retention
 
-_Z, _Z_FEW = 1.960, 1.695  # normal quantiles for tails of 2.5 % and 4.5 %
+Z95, _Z_FEW = 1.960, 1.695  # normal quantiles for tails of 2.5 % and 4.5 %
 
 
 def debiased(jaccard: ArrayLike, k: int, w: int) -> np.ndarray:
@@ -46,7 +46,7 @@ def _lower_limit(fraction: np.ndarray, trials: np.ndarray) -> np.ndarray:
     # With one hit, or no miss, only Clopper and Pearson's wider limit is safe.
     share = np.clip(np.minimum(hits - 1, misses) / 4, 0, 0.5)
     # A rate that gives few hits cannot be refuted by too few, so this tail takes most of the 5 %.
-    z = np.where(hits < misses, np.interp(hits, [6, 8], [_Z_FEW, _Z]), _Z)
+    z = np.where(hits < misses, np.interp(hits, [6, 8], [_Z_FEW, Z95]), Z95)
     a, b = np.maximum(hits + share, 1e-9), misses + 1 - share
     va, vb = 1 / (9 * a), 1 / (9 * b)
     spread = (1 - va) ** 2 * vb + (1 - vb) ** 2 * va - z**2 * va * vb

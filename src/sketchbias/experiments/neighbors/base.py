@@ -19,15 +19,11 @@ Shares = Annotated[list[Annotated[float, Field(gt=0, le=1)]], grid.Values]
 
 
 class Trials(Experiment):
-    shared: ClassVar[tuple[str, ...]]  # cells that agree on these keys are measured on one draw
     needs: ClassVar[tuple[str, ...]] = ()  # packages of the extra
 
     @abstractmethod
     def trial(self, cells: Sequence[Cell], rng: np.random.Generator) -> Iterator[Row]:
         """One draw, and a row for each cell. A row must not depend on the other cells."""
-
-    def draw(self, cell: Cell) -> Cell:
-        return {key: cell[key] for key in self.shared}
 
     def check(self, draw: Cell, context: Context) -> None:
         for package in self.needs:

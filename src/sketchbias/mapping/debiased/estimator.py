@@ -4,13 +4,13 @@ import numpy as np
 
 from sketchbias.jit.compile import kernel, step
 from sketchbias.mapping import results
+from sketchbias.mapping.batches import Batch
 from sketchbias.mapping.debiased.chains import chains, least_score, link, members
 from sketchbias.mapping.debiased.locus import extent
 from sketchbias.mapping.debiased.overlap import overlap
 from sketchbias.mapping.debiased.seeds import anchors_of, flipped, total
 from sketchbias.mapping.index import Index
 from sketchbias.mapping.minimizers import Scheme, minimizers_of
-from sketchbias.mapping.streaming import Batch
 from sketchbias.theory.debiasing import debiased, interval
 
 _FOUND = (*results.PLACE, "shared", "union")

@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchbias.jit.compile import kernel, step
 from sketchbias.mapping import results
+from sketchbias.mapping.batches import Batch
 from sketchbias.mapping.index import Index
 from sketchbias.mapping.mashmap2.candidates import (
     SEGMENT,
@@ -16,7 +17,6 @@ from sketchbias.mapping.mashmap2.candidates import (
 from sketchbias.mapping.mashmap2.merging import Piece, best, merged
 from sketchbias.mapping.mashmap2.sliding import Copies, best_span, copies_in
 from sketchbias.mapping.minimizers import Scheme, minimizers_of
-from sketchbias.mapping.streaming import Batch
 from sketchbias.theory.divergence import mash
 
 _FOUND = ("read", "start", "reverse", "contig", "contig_start", "shared", "size")

@@ -6,10 +6,11 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from sketchbias.errors import InputError
+from sketchbias.files import FilePath, label, open_text
 from sketchbias.limits import DEFAULTS
 from sketchbias.neighbors.files.table import is_npy, parse_table, read_table
 from sketchbias.neighbors.sets import Sets
-from sketchbias.sequences.reader import FilePath, label, open_text, records_in
+from sketchbias.sequences.reader import records_in
 
 _ON_SEQUENCES = ("jaccard", "hamming", "edit")
 _starts_sequences = re.compile(r"[>@]|LOCUS   |ID   .*;").match

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchbias.errors import InputError
+from sketchbias.files import FilePath, label, open_text
 from sketchbias.neighbors.files.fields import (
     SAMPLE,
     Line,
@@ -20,7 +21,6 @@ from sketchbias.neighbors.files.fields import (
     split_lines,
 )
 from sketchbias.neighbors.files.layout import Layout, layout_of
-from sketchbias.sequences.reader import FilePath, label, open_text
 
 _may_be_thousands = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*").fullmatch
 _is_summary = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I).fullmatch

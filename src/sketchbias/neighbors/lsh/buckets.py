@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchbias.errors import InputError
 from sketchbias.jit.compile import kernel
-from sketchbias.jit.lanes import LANES, append, load_part, prefetch
+from sketchbias.jit.lanes import LANES, append, first_lanes, load_part, prefetch
 from sketchbias.jit.threads import in_threads
 from sketchbias.limits import checked
 from sketchbias.neighbors.results import Candidates
@@ -108,7 +108,7 @@ def _gather(
             prefetch(entries, table * size + spans[table, soon, 0])
             at, stop = np.int64(spans[table, query, 0]), np.int64(spans[table, query, 1])
             while True:  # nearly always one turn, even for an empty slot, so that it is predicted
-                inside = (1 << min(int(stop - at), LANES)) - 1
+                inside = first_lanes(int(stop - at))
                 lanes = load_part(entries, table * size + at, inside)
                 is_match = (lanes >> 32 == keys[table, query] & _LOW) & inside
                 matched = append(matches, matched, is_match, lanes & _LOW)

@@ -13,9 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchbias.hashing.splitmix64 import splitmix64
-from sketchbias.jit.compile import inner, kernel, step
-from sketchbias.jit.lanes import LANES, load, load_part, prefetch, splat, store
-from sketchbias.jit.narrow import narrow, pack
+from sketchbias.jit.compile import inner, kernel
+from sketchbias.jit.lanes import (
+    LANES,
+    first_lanes,
+    load,
+    load_part,
+    narrow,
+    pack,
+    prefetch,
+    splat,
+    store,
+)
 from sketchbias.neighbors.lsh.families import Family, Hasher
 from sketchbias.neighbors.sets import Sets
 
@@ -79,7 +88,7 @@ def _sign(
         for i in range(0, size, LANES):
             prefetch(tokens, first + i + _AHEAD)
             prefetch(tokens, first + i + _AHEAD + LANES // 2)
-            inside = _first_lanes(size - i)
+            inside = first_lanes(size - i)
             values = splitmix64(load_part(tokens, first + i, inside), splat(seed))
             store(hashes, i, narrow(values))
             flying = pack(darts, flying, (values <= chance) & inside, narrow(values))
@@ -112,7 +121,7 @@ def _throw(darts: np.ndarray, flying: int, again: np.uint32, least: np.ndarray, 
         x = (x ^ x >> 13) * 0xC2B2AE35
         x ^= x >> 16
         # The last factor spreads the survivors, which are all small, over the whole range.
-        kept = pack(darts, kept, (x <= again) & _first_lanes(flying - i), x * 0x9E3779B1)
+        kept = pack(darts, kept, (x <= again) & first_lanes(flying - i), x * 0x9E3779B1)
     return kept
 
 
@@ -130,8 +139,3 @@ def _least_products(hashes: np.ndarray, size: int, factors: np.ndarray, count: i
             c, d = hashes[at + np.uint64(2)], hashes[at + np.uint64(3)]
             low = min(low, min(min(lanes * a, lanes * b), min(lanes * c, lanes * d)))
         store(factors, j, low >> 1 | 2**31)
-
-
-@step
-def _first_lanes(count: int) -> int:
-    return (1 << min(count, LANES)) - 1

@@ -18,7 +18,7 @@ from sketchbias.neighbors.sets import Sets
 from sketchbias.neighbors.spaces.base import Space
 from sketchbias.neighbors.spaces.vectors import as_table
 from sketchbias.seeds import stream
-from sketchbias.sketches.base import merge_counts
+from sketchbias.sketches.parts.sorted_sets import merge_counts
 
 _SAMPLE_TOKENS = 300_000
 _AHEAD = 16  # tokens whose holders are fetched from memory early

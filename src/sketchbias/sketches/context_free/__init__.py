@@ -1,0 +1,1 @@
+"""Sketches in which a k-mer alone decides whether it is kept."""

@@ -1,0 +1,1 @@
+"""Sketches whose size does not grow with the sequence."""

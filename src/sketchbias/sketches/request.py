@@ -1,0 +1,103 @@
+"""Sketches as users name them, as in `minhash:size=1000` or `oph:bytes=8000`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from sketchbias.errors import InputError, unknown
+from sketchbias.sketches.base import Sketch
+from sketchbias.sketches.catalog import SKETCHES, conforming
+from sketchbias.sketches.parameters import spelled
+from sketchbias.sketches.sizing import WORD_BYTES, minimizer_count
+from sketchbias.sketches.windowed.minimizer import Minimizer
+from sketchbias.sketches.windowed.reweighted_minimizer import ReweightedMinimizer
+
+Named = str | Sketch | type[Sketch]
+# Any sketch takes one of these in place of its parameters: words for each k-mer, or bytes in all.
+BUDGETS = {"density": (1e-9, 1), "bytes": (WORD_BYTES, 10**10)}
+_MINIMIZERS = (Minimizer, ReweightedMinimizer)
+
+
+@dataclass(frozen=True)
+class Request:
+    """With no parameters and no budget, a sketch takes the size of minimizers at w."""
+
+    kind: type[Sketch]
+    given: dict[str, Any] = field(default_factory=dict)
+    budget: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: Named) -> "Request":
+        """From a sketch's text, or from its class or an instance."""
+        if isinstance(text, Sketch):
+            given = {key: value for key, value in asdict(text).items() if value is not None}
+            return cls(conforming(type(text)), given)
+        if not isinstance(text, str):
+            return cls(conforming(text))
+        name, _, settings = text.partition(":")
+        if name not in SKETCHES:
+            raise unknown("sketch", name, SKETCHES)
+        request, known = cls(SKETCHES[name]), _parameters_of(SKETCHES[name])
+        for key, _, value in (item.partition("=") for item in settings.split(",") if item):
+            if key not in (*known, *BUDGETS):
+                raise unknown(f"{name} parameter", key, [*dict.fromkeys((*known, *BUDGETS))])
+            (request.given if key in known else request.budget)[key] = _value(value)
+        try:
+            request._check()
+        except InputError as error:
+            raise InputError(f"sketch {text!r}: {error}") from None
+        return request
+
+    def _check(self) -> None:
+        self.kind(**self.given)
+        for key, value in self.budget.items():
+            low, high = BUDGETS[key]
+            if type(value) not in (int, float) or not low <= value <= high:
+                raise InputError(f"{key} must be a number from {low:g} to {high:,}, not {value!r}")
+            if len(self.budget) + len(self.given) > 1:
+                raise InputError(f"{key} sets all parameters, so it must stand alone")
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments of `kind`, for work that cannot size a sketch to a pair of sequences."""
+        if self.budget:
+            own = ", ".join(_parameters_of(self.kind))
+            raise InputError(f"sketch {self.label!r}: give its own parameters here ({own})")
+        return self.given
+
+    @property
+    def label(self) -> str:
+        """For minimizers, the column w says it all."""
+        settings = self.budget if self.kind in _MINIMIZERS else self.budget | self.given
+        return spelled(self.kind.name, settings)
+
+    def windows(self, given: Sequence[int]) -> Sequence[int | None]:
+        """The values of w that make a difference to this sketch."""
+        if self.budget or "w" in self.given:
+            return [self.given.get("w")]
+        return given if not self.given or "w" in _parameters_of(self.kind) else [None]
+
+    def sketch(self, w: int | None, kmers: float, k: int) -> Sketch:
+        """The sketch for sequences of about `kmers` k-mers, at one of `windows`."""
+        kmers = max(kmers, 1)
+        if self.budget:
+            size = self.budget.get("density", 0) * kmers + self.budget.get("bytes", 0) / WORD_BYTES
+            return self.kind.sized(max(size, 1), kmers, k)
+        if w is None:
+            return self.kind(**self.given)
+        if self.given or self.kind in _MINIMIZERS:
+            return self.kind(**self.given | {"w": w})
+        return self.kind.sized(minimizer_count(w, kmers), kmers, k)
+
+
+def _parameters_of(kind: type[Sketch]) -> list[str]:
+    return [parameter.name for parameter in fields(kind)]
+
+
+def _value(text: str) -> Any:
+    """A number, true or false; anything else stays text."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
