@@ -13,8 +13,8 @@ grid:
 figures:
   - name: divergence
     caption: >-
-      Estimated against true divergence; the grey line is the truth. Only the binomial formula on
-      the true J is right. From minimizers, both formulas overestimate.
+      Estimated against true divergence; the grey line is the truth. Only the Poisson-adjusted
+      (binomial) formula on the true J lies on it. From minimizers, both formulas overestimate.
     x: rate
     y_label: Estimated divergence
     diagonal: true

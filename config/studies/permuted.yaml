@@ -13,7 +13,9 @@ grid:
 
 figures:
   - name: bias
-    caption: J = 1 for every pair, yet minimizers report much less.
+    caption: >-
+      J = 1 for every pair, yet minimizers report much less. Sketches of under 50 minimizers are not
+      reweighted.
     x: length
     log: x
     series: bias

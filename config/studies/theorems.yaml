@@ -19,7 +19,8 @@ figures:
   - name: bias
     caption: >-
       ℬ is negative on padded pairs, lies under the bound of Theorem 3 on sparse pairs, and equals
-      the closed form of Theorem 4 on periodic pairs.
+      the closed form of Theorem 4 on periodic pairs. Padding puts the differences at the ends, where
+      k-mers lie in fewer windows; the weights do not allow for that, and overshoot.
     x: rate
     log: x
     views:

@@ -12,7 +12,8 @@ figures:
   - name: bias
     caption: >-
       No window size removes the bias. As sketches shrink to some twenty minimizers, both formulas
-      drift from the measurement, since each is a ratio of expectations.
+      drift from the measurement, since each is a ratio of expectations. Sketches of under 50
+      minimizers are not reweighted.
     x: w
     series: bias
 

@@ -53,7 +53,7 @@ def test_compare_takes_the_recommendation(command):
         ("a.fa --tolerance 1%", "--tolerance"),
         ("a.fa --sketch count-min", "an audit is about J"),
         ("a.fa -o nowhere/page.html", "nowhere/page.html: cannot write"),
-        ("a.fa b.fa -o ./b.fa", "would overwrite"),
+        ("a.fa b.fa -o ./b.fa", "will not overwrite"),
     ],
 )
 def test_refusals_write_nothing(arguments, cause, refusal, tmp_path):

@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -16,6 +17,34 @@ B = mutated(A, 0.02)
 @pytest.fixture
 def files(tmp_path):
     return write_fasta(tmp_path / "a.fa", A), write_fasta(tmp_path / "b.fa", B)
+
+
+def test_files_may_follow_an_option(command, files):
+    assert command("compare", files[0], "-k", 15, files[1]) == command("compare", *files, "-k", 15)
+
+
+def test_a_second_value_is_not_dropped(refusal, files):
+    assert "-k takes one value" in refusal("compare", *files, "-k", 15, "-k", 21)
+    assert "--sketch takes one" in refusal("dist", *files, "--sketch=minhash", "--sketch=mod")
+
+
+@pytest.mark.parametrize("start", ["compare --configurations", "audit -o", "map -o", "sketch -o"])
+def test_a_forgotten_output_name_costs_no_sequence_file(tmp_path, refusal, files, start):
+    first = write_fasta(tmp_path / "first.fa", A)
+    before = first.read_bytes()
+    assert "will not overwrite" in refusal(*start.split(), first, *files)
+    assert first.read_bytes() == before
+
+
+def test_a_matrix_warns_of_sketches_that_share_nothing(tmp_path, capsys, files):
+    other = write_fasta(tmp_path / "other.fa", random_text(1, 3000))
+    assert main(["dist", *map(str, (*files, other)), "--sketch=minhash", "--format=phylip"]) == 0
+    assert "for 2 of 3 pairs, the sketches share nothing" in capsys.readouterr().err
+
+
+def test_a_mapping_is_compressed_if_its_name_says_so(tmp_path, command, files):
+    command("map", *files, "-o", paf := tmp_path / "reads.paf.gz")
+    assert b"dv:f:" in gzip.decompress(paf.read_bytes())
 
 
 def test_the_command_and_the_library_agree(command, files):

@@ -84,7 +84,7 @@ def test_agrees_with_minimap2(paf):
         ("ref.fa reads.fa -w 5000", "w must be a whole number from 1 to 4,000"),
         ("ref.fa reads.fa --estimator mash", "invalid choice"),
         ("- -", "only one of the reference and the reads"),
-        ("ref.fa reads.fa -o ./reads.fa", "would replace an input"),
+        ("ref.fa reads.fa -o ./reads.fa", "holds sequences"),
         ("ref.fa reads.fa -o absent/out.paf", "cannot write"),
     ],
 )

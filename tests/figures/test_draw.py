@@ -22,7 +22,7 @@ def drawn(**settings):
 
 def test_keys_that_are_not_drawn_get_panels_unless_they_follow_x():
     panels = drawn(x="w", series={"y": "bias", "by": "k"}).axes
-    assert [axes.get_title() for axes in panels] == ["\\$\\broken\\$.fa", "_b.fa"]
+    assert [axes.get_title() for axes in panels] == ["(a) \\$\\broken\\$.fa", "(b) _b.fa"]
     line, _, (bars,) = panels[0].containers[1]
     assert line.get_xydata().tolist() == [[10, -50], [20, -100]]
     assert bars.get_segments()[0][:, 1] == pytest.approx([-50.98, -49.02])
@@ -33,6 +33,20 @@ def test_file_names_stay_text_in_legends_and_on_axes():
     assert [text.get_text() for text in canvas.legends[0].texts] == ["\\$\\broken\\$.fa", "_b.fa"]
     axes = drawn(x="genome", series={"y": "bias"}, where={"k": 3, "w": 10}).axes[0]
     assert [text.get_text() for text in axes.get_xticklabels()] == ["\\$\\broken\\$.fa", "_b.fa"]
+
+
+def test_a_logarithmic_axis_keeps_a_rate_of_zero():
+    rows = [{"rate": rate, "bias": -rate} for rate in (0, 0.01, 0.1)]
+    axes = draw(Figure(name="f", x="rate", log="x", series={"y": "bias"}), rows, ["rate"]).axes[0]
+    assert axes.get_xlim()[0] <= 0
+
+
+def test_long_titles_stay_apart():
+    rows = [row | {"genome": f"/a/long/path/{'to/' * 20}{row['genome']}"} for row in ROWS]
+    canvas = draw(Figure(name="f", x="w", series={"y": "bias"}), rows, KEYS)
+    canvas.savefig(io.BytesIO())
+    first, second = (axes.title.get_window_extent() for axes in canvas.axes[:2])
+    assert 0 < first.x0 < first.x1 < second.x0
 
 
 def test_a_heat_map_puts_each_value_in_its_place():

@@ -60,6 +60,10 @@ class Findings:
         return [row | {"role": role} for role, search in roles for row in self.rows_of(search)]
 
     @property
+    def greatest_jaccard(self) -> float:
+        return max(trial.jaccard for trial in self.current.trials.values())
+
+    @property
     def ranked(self) -> list[Search]:
         return sorted(self.candidates, key=lambda search: (not search.meets, search.bytes))
 

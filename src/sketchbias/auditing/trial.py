@@ -39,7 +39,9 @@ def run_trial(
 ) -> Trial:
     """Theory gives the bound where it can, unless the measurement contradicts it."""
     overlaps, expected = np.empty(0, OVERLAP), theoretical_bound(sketch, pair)
-    for count in (n for n in LOOKS if n >= max(least, 0 if expected is None else LOOKS[2])):
+    if expected is not None and expected <= settings.tolerance:
+        least = max(least, LOOKS[2])  # enough to contradict a theory that promises too much
+    for count in (n for n in LOOKS if n >= least):
         more = sketch.replicate(pair, settings.family, seeds[overlaps.size : count])
         overlaps = np.concatenate([overlaps, more])
         union = overlaps["union"]

@@ -11,7 +11,19 @@ from sketchbias.tables import Row, readable
 def verdict(findings: Findings) -> list[tuple[str, str]]:
     """Paragraphs, each as its point and the rest."""
     paragraphs = [_minimizers(findings), _smallest(findings, False), _smallest(findings, True)]
-    return paragraphs + _cautions(findings)
+    return _too_distant(findings) + paragraphs + _cautions(findings)
+
+
+def _too_distant(findings: Findings) -> list[tuple[str, str]]:
+    if findings.greatest_jaccard >= findings.settings.tolerance:
+        return []
+    rest = (
+        f"At k = {findings.settings.k}, no pair's Jaccard similarity is above "
+        f"{_two_digits(findings.greatest_jaccard)}. Even an estimate of 0 meets the tolerance, "
+        "so the sketches below cannot tell how related these genomes are. Try a smaller k, or "
+        "closer genomes."
+    )
+    return [("The similarity is itself below the tolerance.", rest)]
 
 
 def _minimizers(findings: Findings) -> tuple[str, str]:
@@ -26,7 +38,7 @@ def _minimizers(findings: Findings) -> tuple[str, str]:
         outcome = "are too close to call at"
     which = "On" if len(findings.pairs) == 1 else "On the worst pair,"
     a, b = map(readable, row["titles"])
-    digits = decimals(settings.tolerance)
+    digits = decimals(findings)
     way = "low" if row["bias"] < 0 else "high"
     bias = f"{_two_digits(abs(row['bias']))} too {way}"
     if abs(row["bias"]) <= 3 * row["bias_se"]:
@@ -60,6 +72,7 @@ def _smallest(findings: Findings, with_window: bool) -> tuple[str, str]:
     )
     if best.sketch == findings.reweighted.sketch:
         rest += " These are the minimizers that you have; only the estimate changes."
+        rest += " In the output of dist, it is the column reweighted."
     elif best.sketch.window(findings.settings.k) is None:
         rest += " It has no window guarantee."
     return f"The smallest sketch {which} that meets it is {best.sketch}.", rest
@@ -77,15 +90,14 @@ def _cautions(findings: Findings) -> list[tuple[str, str]]:
     if len(findings.pairs) < findings.possible_pairs:
         point = f"{len(findings.pairs)} of the {findings.possible_pairs:,} pairs were measured."
         cautions.append((point, "They span the range of similarity."))
-    if max(t.jaccard for t in findings.current.trials.values()) < findings.settings.tolerance:
-        rest = "Even an estimate of 0 would meet it, so try a smaller tolerance or a smaller k."
-        cautions.append(("The similarity is itself below the tolerance.", rest))
     return cautions
 
 
-def decimals(tolerance: float) -> int:
-    """Enough to show a hundredth of the tolerance."""
-    return 2 - math.floor(math.log10(tolerance))
+def decimals(findings: Findings) -> int:
+    """Enough to show a hundredth of the tolerance, or of the similarity if that is less."""
+    return 2 - math.floor(
+        math.log10(min(findings.settings.tolerance, findings.greatest_jaccard or 1))
+    )
 
 
 def size_text(size: float) -> str:
@@ -94,4 +106,4 @@ def size_text(size: float) -> str:
 
 
 def _two_digits(value: float) -> str:
-    return f"{value:.{max(decimals(value) - 1, 0)}f}" if value > 1e-12 else "0"
+    return f"{value:.{max(1 - math.floor(math.log10(value)), 0)}f}" if value > 1e-12 else "0"

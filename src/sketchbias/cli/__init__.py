@@ -26,7 +26,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
         command.add_to(commands)
-    options = vars(parser.parse_args(arguments))
+    given, late = parser.parse_known_args(arguments)
+    options = vars(given)
+    if late and ("files" not in options or any(word.startswith("-") for word in set(late) - {"-"})):
+        parser.error(f"unrecognized arguments: {' '.join(late)}")
+    if late:  # files that follow an option
+        options["files"] = [*options["files"], *late]
     if arguments is None:  # this process is the command, and not a program that calls it
         skip_idle_sweeps()
         if not options.get("uses_blas"):  # idle BLAS threads spin on the cores that kernels need

@@ -16,7 +16,14 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("audit", help=summary, description=f"Report {summary}.")
     parser.set_defaults(run=run)
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="genomes; one alone gets simulated relatives")
+    add(
+        "files",
+        nargs="*",
+        default=[],
+        metavar="FILE",
+        help="genomes; one alone gets simulated relatives",
+    )
+    options.add_list(parser)
     add("-o", "--output", metavar="FILE", help="write a self-contained HTML page")
     options.add_k(parser)
     add(
@@ -48,7 +55,8 @@ def add_to(commands: Any) -> None:
     options.add_format(parser)
 
 
-def run(files: list[str], format: str, **given: Any) -> None:
+def run(files: list[str], format: str, listing: str | None = None, **given: Any) -> None:
+    files = options.named_files(files, listing)
     from sketchbias.auditing.findings import COLUMNS
     from sketchbias.report.audit import audit
 

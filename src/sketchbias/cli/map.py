@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 from sketchbias.cli import options
@@ -32,24 +31,25 @@ def add_to(commands: Any) -> None:
             **MAPPING_W
         ),
     )
-    add("-o", "--output", metavar="FILE", help="default: standard output")
+    add("-o", "--output", metavar="FILE", help="compressed if named so (default: standard output)")
     options.add_threads(parser)
 
 
 def run(reference: str, reads: str, output: str = "-", **given: Any) -> None:
     if reference == reads == "-":
         raise InputError("only one of the reference and the reads can be standard input")
-    if output != "-" and Path(output).resolve() in (Path(f).resolve() for f in (reference, reads)):
-        raise InputError(f"{output}: the output would replace an input")
+    from xopen import xopen
 
     from sketchbias.mapping.mapper import Mapper
     from sketchbias.mapping.paf import write_paf
+    from sketchbias.sequences.reader import spare_sequences
 
     with ExitStack() as stack:
         out = sys.stdout
         if output != "-":
+            spare_sequences(output)
             scratch = stack.enter_context(whole_file(output))
-            out = stack.enter_context(scratch.open("w", encoding="utf-8"))
+            out = stack.enter_context(xopen(scratch, "wt", threads=0, encoding="utf-8"))
         advance = stack.enter_context(progress_bar(None, "read", not out.isatty()))
         mapped, reasons = write_paf(Mapper(reference, **given), reads, out, advance)
         out.flush()

@@ -11,11 +11,24 @@ from sketchbias.files import open_text
 from sketchbias.limits import DEFAULTS, HASHES, checked
 
 
+class _Once(argparse.Action):
+    """argparse would silently keep the last of several values."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, given: Any, value: Any, option: str | None = None) -> None:
+        if self.is_given and getattr(given, self.dest) != value:
+            parser.error(f"{option} takes one value here, and was given twice")
+        self.is_given = bool(option)
+        setattr(given, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
     """Leaves out options that were not given, so that the library's defaults apply."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(argument_default=argparse.SUPPRESS, allow_abbrev=False, **settings)
+        self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
@@ -35,6 +48,11 @@ def whole_number(name: str) -> Callable[[str], int]:
 
 def add_k(parser: Parser, default: int = DEFAULTS["k"]) -> None:
     parser.add_argument("-k", type=whole_number("k"), help=f"k-mer length (default: {default})")
+
+
+def add_list(parser: Parser) -> None:
+    meaning = "a file that names more files, one a line"
+    parser.add_argument("--list", dest="listing", metavar="FILE", help=meaning)
 
 
 def add_hash_seeds(parser: Any, meaning: str) -> None:

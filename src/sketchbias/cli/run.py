@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from argparse import REMAINDER
 from pathlib import Path
@@ -33,8 +34,9 @@ def run(words: list[str]) -> None:
 
     split = words.index("--") if "--" in words else len(words)
     studies, extra = words[:split], words[split + 1 :]
-    for word in (word for word in studies if word.startswith("-")):
-        raise InputError(f"put Snakemake's options after two dashes: sketchbias run -- {word}")
+    for at in (at for at, word in enumerate(studies) if word.startswith("-")):
+        fixed = shlex.join([*studies[:at], "--", *studies[at:], *extra])
+        raise InputError(f"put Snakemake's options after two dashes: sketchbias run {fixed}")
     if studies:  # Snakemake keeps only the last --config, so join the user's if there is one
         at = next((i for i, word in enumerate(extra) if word in ("--config", "-C")), len(extra))
         extra[at : at + 1] = ["--config", f"studies={json.dumps(studies, ensure_ascii=False)}"]

@@ -19,7 +19,7 @@ def add_sketching(parser: options.Parser, files: str) -> None:
     """The options that `sketch` and `dist` share."""
     add = parser.add_argument
     add("files", nargs="*", default=[], metavar="FILE", help=files)
-    add("--list", dest="listing", metavar="FILE", help="a file that names more files, one a line")
+    options.add_list(parser)
     options.add_k(parser)
     add(
         "--sketch",

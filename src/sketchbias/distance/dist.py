@@ -32,6 +32,7 @@ COLUMNS = (
     *("containment", "divergence", "note", "containment_a", "containment_b", "reweighted_se"),
 )
 MAX_SKETCHES = 100_000
+NO_CONTAINMENT = "this sketch gives no containment"
 _NOTES = (  # the first that applies is given
     "",
     "a sketch is empty: the sequence is too short for it",
@@ -41,7 +42,7 @@ _NOTES = (  # the first that applies is given
     NOTHING_SHARED,
     FEW_ELEMENTS,
     f"fewer than {FEW} elements are shared, so the values are rough",
-    "this sketch gives no containment",
+    NO_CONTAINMENT,
 )
 _TRAITS = {"k": "k", "sketch": "sketch", "hash": "hash", "hash_seed": "seed", "canonical": "strand"}
 
@@ -77,7 +78,10 @@ def collect(
     ]
     if not 2 <= len(stored) + len(sequences) <= MAX_SKETCHES:
         count = len(stored) + len(sequences)
-        raise InputError(f"give from 2 to {MAX_SKETCHES:,} genomes or sketches, not {count:,}")
+        hint = "; a file's records form one genome" if len(sequences) == 1 else ""
+        raise InputError(
+            f"give from 2 to {MAX_SKETCHES:,} genomes or sketches, not {count:,}{hint}"
+        )
     scheme = stored[0].scheme if stored else asked
     if ":" in str(options.get("sketch")) and scheme.sketch != asked.sketch:
         raise InputError(f"{stored[0].name} is stored as {scheme.label}, not {options['sketch']}")

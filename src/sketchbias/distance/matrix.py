@@ -1,6 +1,7 @@
 """Divergences as a square matrix, for spreadsheets and for tree builders."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TextIO
@@ -8,16 +9,23 @@ from typing import TextIO
 import numpy as np
 
 from sketchbias.distance.columns import Coded, Columns, tsv_fields
+from sketchbias.distance.dist import NO_CONTAINMENT
 from sketchbias.errors import InputError
 from sketchbias.tables import tsv_field
 
 
 def square(blocks: Iterable[Columns], count: int) -> np.ndarray:
-    matrix = np.zeros((count, count))
+    """A matrix has no room for the notes, so they become warnings."""
+    matrix, notes = np.zeros((count, count)), Counter[str]()
     for block in blocks:
-        a, b = block["name_a"], block["name_b"]
-        assert isinstance(a, Coded) and isinstance(b, Coded)
+        a, b, note = block["name_a"], block["name_b"], block["note"]
+        assert isinstance(a, Coded) and isinstance(b, Coded) and isinstance(note, Coded)
         matrix[a.codes, b.codes] = matrix[b.codes, a.codes] = block["divergence"]
+        for code, pairs in enumerate(np.bincount(note.codes).tolist()):
+            notes[note.values[code]] += pairs
+    for text, pairs in notes.most_common():
+        if text and pairs and text != NO_CONTAINMENT:
+            warnings.warn(f"for {pairs:,} of {notes.total():,} pairs, {text}", stacklevel=1)
     return matrix
 
 

@@ -44,7 +44,7 @@ def divergence_errors(series: dict[str, list[Row]], k: int) -> Canvas:
     for number, (label, rows) in enumerate(series.items()):
         estimate, sd = (_column(rows, name) for name in ("estimate", "estimate_sd"))
         ends = estimate + Z95 * np.outer([1, 0, -1], sd)
-        rates = np.where(ends > 0, binomial(ends.clip(0, 1), k), np.nan)
+        rates = np.where((ends > 0).all(axis=0), binomial(ends.clip(0, 1), k), np.nan)
         low, middle, high = 100 * (rates - _column(rows, "divergence"))
         _points(axes, number, len(series), label, middle, np.array([middle - low, high - middle]))
     return _finished(canvas, axes, "Estimated − true divergence (% of bases)")
@@ -94,7 +94,9 @@ def _axes(labels: list[str], inches_each: float) -> tuple[Canvas, Axes]:
 
 def _points(axes: Axes, number: int, of: int, label: str, x: np.ndarray, bars: np.ndarray) -> None:
     y = np.arange(x.size) + 0.2 * (number - (of - 1) / 2)
-    axes.errorbar(x, y, xerr=bars, fmt=MARKERS[number], color=COLOURS[number], label=literal(label))
+    axes.errorbar(
+        x, y, xerr=bars, fmt=MARKERS[number], color=COLOURS[(0, 2, 1)[number]], label=literal(label)
+    )
 
 
 def _finished(canvas: Canvas, axes: Axes, label: str) -> Canvas:

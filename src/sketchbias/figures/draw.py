@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import matplotlib
@@ -14,12 +15,14 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocato
 from sketchbias import tables
 from sketchbias.config.figure import Figure, Panel
 from sketchbias.config.study import Study
-from sketchbias.figures.heatmap import colour_scale, draw_heatmap
+from sketchbias.figures.heatmap import add_colour_bar, colour_scale, draw_heatmap
 from sketchbias.figures.lines import draw_lines
 from sketchbias.figures.style import PANEL_INCHES, RC, axis_label, setting
 from sketchbias.figures.trees import draw_trees, leaves
 from sketchbias.files import whole_file
 from sketchbias.tables import Row
+
+_TITLE_LETTERS = 34
 
 
 def save_figures(study: Study, folder: Path) -> None:
@@ -50,8 +53,8 @@ def draw(figure: Figure, rows: Sequence[Row], keys: Sequence[str]) -> Canvas:
     all_axes = [canvas.add_subplot(down, across, i + 1) for i in range(len(panels))]
     looks: dict[str, dict[str, Any]] = {}
     scale = colour_scale(figure, panels) if figure.kind == "heatmap" else None
-    for axes, panel in zip(all_axes, panels, strict=True):
-        _frame(axes, figure, panel)
+    for axes, panel, letter in zip(all_axes, panels, _letters(len(panels)), strict=True):
+        _frame(axes, figure, panel, letter)
         if scale is None:
             (draw_trees if figure.kind == "trees" else draw_lines)(axes, figure, panel, looks)
         else:
@@ -64,8 +67,7 @@ def draw(figure: Figure, rows: Sequence[Row], keys: Sequence[str]) -> Canvas:
     if scale is None:
         _legend(canvas, all_axes, list(looks))
     else:
-        label = axis_label(str(figure.value))
-        canvas.colorbar(mesh, ax=all_axes, label=label, aspect=20 * down, shrink=0.9)
+        add_colour_bar(canvas, all_axes, mesh, figure, down)
     return canvas
 
 
@@ -79,18 +81,42 @@ def _panels_across(panels: list[Panel]) -> int:
     return max(count, 1) if count <= 3 else min(math.ceil(math.sqrt(count)), 4)
 
 
-def _frame(axes: Axes, figure: Figure, panel: Panel) -> None:
+def _letters(count: int) -> list[str]:
+    return [f"({x})" for x in ascii_lowercase[:count]] if 1 < count <= 26 else [""] * count
+
+
+def _title(panel: Panel, letter: str) -> str:
+    """Broken between settings, where it would be wider than its panel."""
     settings = (setting(key, value) for key, value in panel.facets.items() if value is not None)
-    axes.set_title(", ".join(filter(None, (panel.title, *settings))))
+    lines: list[str] = []
+    for part in filter(None, (panel.title, *settings)):
+        if lines and len(f"{lines[-1]}{part}".replace("$", "")) < _TITLE_LETTERS:
+            lines[-1] += f", {part}"
+        else:
+            lines.append(part)
+    return (f"{letter} " + ",\n".join(lines)).strip()
+
+
+def _frame(axes: Axes, figure: Figure, panel: Panel, letter: str) -> None:
+    axes.set_title(_title(panel, letter))
     axes.set_xlabel(axis_label(panel.x))
     axes.locator_params(nbins=6)
     if isinstance(panel.rows[0].get(panel.x), str) and figure.kind == "lines":
         axes.tick_params(axis="x", labelrotation=30, labelrotation_mode="xtick")
         axes.margins(x=0.12)
     elif "x" in figure.log:
-        axes.set_xscale("log")
+        axes.set_xscale(**_log_scale(panel, panel.x))
     if "y" in figure.log:
-        axes.set_yscale("log")
+        axes.set_yscale(**_log_scale(panel, figure.y))
+
+
+def _log_scale(panel: Panel, column: str | None) -> dict[str, Any]:
+    """A grid may hold 0, which then gets a short linear stretch of the axis."""
+    values = [row[column] for row in panel.rows if column and row[column] is not None]
+    if 0 not in values:
+        return {"value": "log"}
+    least = min((abs(value) for value in values if value), default=1)
+    return {"value": "symlog", "linthresh": 10 ** math.floor(math.log10(least)), "linscale": 0.5}
 
 
 def _label_log_axis(axis: Axis) -> None:

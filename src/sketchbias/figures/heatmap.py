@@ -1,9 +1,12 @@
 """One value as colour, over two columns."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure as Canvas
 
 from sketchbias.config.figure import Figure, Panel
 from sketchbias.figures.style import axis_label, literal
@@ -15,7 +18,23 @@ def colour_scale(figure: Figure, panels: list[Panel]) -> Normalize:
     values = np.array([row[str(figure.value)] for panel in panels for row in panel.rows], float)
     scale = LogNorm() if "value" in figure.log else Normalize()
     scale.autoscale(np.ma.masked_invalid(values))
+    # A few cells, such as the one for unrelated loci, can dwarf all others.
+    if (
+        "value" in figure.log
+        and np.nanmax(values) > 100 * (usual := np.nanquantile(values, 0.98)) > 0
+    ):
+        scale.vmax = usual
     return scale
+
+
+def add_colour_bar(
+    canvas: Canvas, all_axes: list[Axes], mesh: QuadMesh, figure: Figure, rows: int
+) -> None:
+    """Its top is an arrow if some cell lies beyond the scale."""
+    meshes: list[Any] = [axes.collections[0] for axes in all_axes]
+    is_cut = any(np.ma.masked_invalid(x.get_array()).max() > mesh.norm.vmax for x in meshes)
+    label, extend = axis_label(str(figure.value)), "max" if is_cut else "neither"
+    canvas.colorbar(mesh, ax=all_axes, label=label, aspect=20 * rows, shrink=0.9, extend=extend)
 
 
 def draw_heatmap(
@@ -49,6 +68,8 @@ def _edges(centres: list, is_log: bool) -> np.ndarray:
     """Borders halfway between the centres, on the axis's own scale."""
     if isinstance(centres[0], str):
         return np.arange(len(centres) + 1) - 0.5
+    if is_log and centres[0] == 0 and len(centres) > 1:  # 0 gets the linear stretch of the axis
+        return np.concatenate([[0], _edges(centres[1:], is_log)])
     points = np.log(centres) if is_log else np.array(centres, float)
     halves = np.diff(points) / 2 if len(points) > 1 else np.array([0.5])
     edges = np.concatenate([points[:1] - halves[0], points[:-1] + halves, points[-1:] + halves[-1]])

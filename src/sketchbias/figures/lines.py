@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
 from sketchbias.config.figure import Figure, Panel, Series
-from sketchbias.figures.style import COLOURS, MARKERS, axis_label, literal, setting
+from sketchbias.figures.style import COLOURS, MARKERS, MEANINGS, axis_label, literal, setting
 from sketchbias.schema import matches
 from sketchbias.tables import Row
 from sketchbias.theory.debiasing import Z95
 
-_DODGE_POINTS = 3  # between series whose markers would hide each other
+_DODGE_POINTS = 4.5  # between series whose markers would hide each other
 _STROKES = {
     "solid": ("-", "black"),
     "dashed": ("--", "#0072B2"),
@@ -37,7 +37,7 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
     if len(controls) > 1:
         axes.margins(x=0.03 + 0.015 * len(controls))
     for line in lines:
-        look = looks.setdefault(line.label, _next_look(line.series, looks))
+        look = looks.setdefault(line.label, _next_look(line, looks))
         xs = [row[panel.x] for row in line.rows]
         xs = [literal(x) if isinstance(x, str) else x for x in xs]
         ys, errors = (
@@ -47,8 +47,10 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
         if line.series.style in _STROKES:
             if isinstance(xs[0], str) or len(xs) == 1:  # no line joins categories
                 look = look | {"linestyle": "none", "marker": "_", "markersize": 22}
+            elif (alone := _isolated(ys)).any():
+                look = look | {"marker": "_", "markersize": 12, "markevery": alone}
             if line.series.style == "ticks":
-                look = look | {"marker": "_", "markersize": 8, "zorder": 4}
+                look = look | {"marker": "_", "markersize": 8, "markevery": None, "zorder": 4}
             axes.plot(xs, ys, label=line.label, **look)
             continue
         axes.update_datalim([(0, y) for y in ys if np.isfinite(y)], updatex=False)
@@ -63,6 +65,12 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
     axes.set_ylabel(figure.y_label or axis_label(figure.series[0].y))
     if figure.series[0].y.endswith("bias"):
         axes.axhline(0, color="0.8", linewidth=0.7, zorder=0)
+
+
+def _isolated(values: np.ndarray) -> np.ndarray:
+    """The values between missing ones, which no line would show."""
+    missing = np.pad(np.isnan(values), 1, constant_values=True)
+    return missing[:-2] & ~missing[1:-1] & missing[2:]
 
 
 def _crowds(series: Series) -> bool:
@@ -85,13 +93,17 @@ def _lines(figure: Figure, panel: Panel) -> Iterator[Line]:
                 yield Line(label or axis_label(series.y), series, rows)
 
 
-def _next_look(series: Series, looks: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _next_look(line: Line, looks: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    series = line.series
     if series.style in _STROKES and not series.by:
         stroke, colour = _STROKES[series.style]
         return {"linestyle": stroke, "color": colour, "zorder": 2}
     taken = {look["color"] for look in looks.values()}
     palette = COLOURS[2:] + COLOURS[:2] if series.style == "control" and not series.by else COLOURS
-    colour = next((c for c in palette if c not in taken), COLOURS[len(looks) % len(COLOURS)])
+    meant = [colour for word, colour in MEANINGS.items() if word in line.label.lower()][:1]
+    colour = next(
+        (c for c in (*meant, *palette) if c not in taken), COLOURS[len(looks) % len(COLOURS)]
+    )
     if series.style in _STROKES:
         return {"linestyle": _STROKES[series.style][0], "color": colour, "zorder": 2}
     marker = MARKERS[sum("marker" in look for look in looks.values()) % len(MARKERS)]

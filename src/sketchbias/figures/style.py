@@ -2,11 +2,21 @@
 
 from typing import Any
 
+from sketchbias.experiments.base import FILE_KEYS
 from sketchbias.tables import readable
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "osD^vPX<>"
+# The same thing has the same colour in every figure, by a word of its label.
+MEANINGS = {
+    "reweighted": COLOURS[2],
+    "fracminhash": COLOURS[4],
+    "minhash": COLOURS[3],
+    r"\mathcal{b}": COLOURS[1],
+    "prediction": COLOURS[6],
+}
+_LONGEST_VALUE = 26
 PANEL_INCHES = (3.3, 2.6)
 RC: Any = {
     "font.size": 8.5,
@@ -56,8 +66,12 @@ def setting(key: str, value: object) -> str:
     """A grid value in a title or a legend."""
     if key in _FLAGS:
         return _FLAGS[key][bool(value)]
-    if isinstance(value, str):
-        return literal(value)
+    if isinstance(value, str):  # paths differ at their ends
+        return literal(
+            f"…{value[-_LONGEST_VALUE:]}"
+            if key in FILE_KEYS and len(value) > _LONGEST_VALUE
+            else value
+        )
     return f"{_SYMBOLS.get(key, key)} = {readable(value)}"
 
 

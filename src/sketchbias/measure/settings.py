@@ -12,6 +12,7 @@ from sketchbias.hashing.families import family_number
 from sketchbias.jit.threads import thread_count
 from sketchbias.limits import DEFAULTS, checked
 from sketchbias.seeds import hash_seeds
+from sketchbias.sequences.reader import spare_sequences
 from sketchbias.sketches.request import Request
 
 
@@ -35,6 +36,8 @@ class Settings:
     def __post_init__(self) -> None:
         self.k = checked("k", self.k)
         self.workers = thread_count(self.threads)
+        if self.configurations:
+            spare_sequences(self.configurations)
         self.family = family_number(self.hash, self.k)
         windows = [checked("w", w) for w in _listed("w", self.w)]
         requests = [Request.parse(text) for text in _listed("sketch", self.sketch)]

@@ -1,7 +1,7 @@
 """`audit`: which sketch suits these sequences, as words, a table and a page."""
 
 import io
-import os
+import shlex
 from base64 import b64encode
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -13,11 +13,9 @@ from sketchbias.auditing.findings import COLUMNS, Findings, investigate
 from sketchbias.auditing.search import has_window
 from sketchbias.auditing.settings import Settings
 from sketchbias.auditing.verdict import decimals, size_text, verdict
-from sketchbias.errors import InputError
 from sketchbias.files import FilePath, whole_file
 from sketchbias.report.page import write_page
-from sketchbias.sequences.genome import Genome
-from sketchbias.sequences.reader import Source
+from sketchbias.sequences.reader import Source, spare_sequences
 from sketchbias.tables import Row
 
 if TYPE_CHECKING:
@@ -31,9 +29,8 @@ def audit(*genomes: Source, output: FilePath | None = None, **options: Any) -> "
     the options are those of `Settings`.
     """
     settings = Settings(**options)
-    files = (os.path.realpath(x) for x in genomes if not isinstance(x, Genome))
-    if output and os.path.realpath(output) in files:
-        raise InputError(f"{output}: the page would overwrite this input")
+    if output:
+        spare_sequences(output)
     with whole_file(output) if output else nullcontext() as scratch:  # fails before the work
         result = Audit(investigate(genomes, settings))
         if scratch:
@@ -120,9 +117,19 @@ class Audit:
             minimizers=list(minimizers),
             plots=self.plots(),
             downloads={kind: self._encoded(kind) for kind in ("tsv", "json")},
-            fixed=f"%.{decimals(findings.settings.tolerance)}f",
+            fixed=f"%.{decimals(findings)}f",
+            commands=self._commands(),
             version=__version__,
         )
+
+    def _commands(self) -> list[str]:
+        """To use each recommendation as it was measured."""
+        settings = self.findings.settings
+        options = f"-k {settings.k} --hash {settings.hash}" + " --forward" * (
+            not settings.canonical
+        )
+        sketches = dict.fromkeys(filter(None, (self.smallest, self.smallest_with_window)))
+        return [f"sketchbias dist FILE… --sketch {shlex.quote(x)} {options}" for x in sketches]
 
     def _encoded(self, kind: str) -> str:
         text = io.StringIO()

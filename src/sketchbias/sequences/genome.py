@@ -54,5 +54,6 @@ def encode(text: str, name: str) -> bytes:
     text = re.sub(r"[-.\s]+", "", text)
     if foreign := re.search(f"[^{''.join(_CODES)}]", text, re.IGNORECASE | re.ASCII):
         hint = "; is this protein?" if foreign[0].upper() in "EFIJLOPQZ*" else ""
+        hint = "; a header must start its line" if foreign[0] == ">" else hint
         raise InputError(f"{name}: {foreign[0]!r} is not a DNA letter{hint}")
     return text.encode().translate(_TO_CODES)

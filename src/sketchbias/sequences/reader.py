@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -15,6 +16,7 @@ from sketchbias.sequences.genome import Genome, encode
 
 Source = FilePath | Genome
 ECOLI = Path(__file__).parent / "data" / "ecoli_k12_mg1655.fasta.gz"
+_SEQUENCE_STARTS = (">", "@", "LOCUS ", "ID   ")
 _BLOCK = 2**16
 _HEADER = re.compile("\n>.*")
 
@@ -46,6 +48,16 @@ def read_pairs(path: FilePath) -> list[tuple[Genome, Genome]]:
     if len(records) % 2:
         raise InputError(f"{label(path)}: pairs need an even number of records, not {len(records)}")
     return list(zip(records[::2], records[1::2], strict=True))
+
+
+def spare_sequences(output: FilePath) -> None:
+    """Refuse an output that is a sequence file, as happens when its own name was left out."""
+    if Path(output).is_file():
+        first = ""
+        with suppress(InputError), open_text(output) as text:
+            first = _first_line(text)
+        if first.startswith(_SEQUENCE_STARTS):
+            raise InputError(f"{label(output)}: will not overwrite a file that holds sequences")
 
 
 def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
@@ -108,6 +120,8 @@ def _parse(text: TextIO, first: str) -> Iterator[tuple[str, str]]:
         return ((record.id, str(record.seq)) for record in records)
     if not first:
         raise InputError("the file is empty")
+    if first.startswith(("[", "{")):
+        raise InputError("this is JSON, not a sequence file; stored sketches go to `dist`")
     if first.startswith("<"):
         raise InputError("this is an HTML or XML page, not a sequence file; did a download fail?")
     if "\0" in first or "\ufffd" in first:
