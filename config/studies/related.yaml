@@ -17,8 +17,8 @@ figures:
   - name: bias
     caption: >-
       Bias against the substitution rate. Minimizers underestimate J throughout, and neither the
-      controls nor the reweighted minimizers do. With duplicates, ℬ does not apply and the
-      prediction is approximate.
+      controls nor the reweighted minimizers do. With duplicates, the prediction is approximate,
+      and ℬ is the mean of the pairs that happen to have none.
     x: rate
     log: x
     series: bias

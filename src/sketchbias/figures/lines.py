@@ -58,7 +58,9 @@ def draw_lines(axes: Axes, figure: Figure, panel: Panel, looks: dict[str, dict[s
             look = look | {"linestyle": "none" if isinstance(xs[0], str) else "-", "linewidth": 0.8}
         bars = axes.errorbar(xs, ys, Z95 * errors, label=line.label, elinewidth=0.9, **look)
         if line.label in controls:
-            shift = _DODGE_POINTS * (controls.index(line.label) - (len(controls) - 1) / 2)
+            shift = min(_DODGE_POINTS, 13 / len(controls)) * (
+                controls.index(line.label) - (len(controls) - 1) / 2
+            )
             moved = offset_copy(axes.transData, axes.figure, shift, units="points")  # type: ignore[arg-type]
             for artist in bars.get_children():
                 artist.set_transform(moved)

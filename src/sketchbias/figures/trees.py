@@ -6,9 +6,9 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from sketchbias.config.figure import Figure, Panel
-from sketchbias.figures.style import literal
+from sketchbias.figures.style import COLOURS, MEANINGS, literal
 
-_COLOURS = ("black", "#D55E00", "#0072B2")
+_COLOURS = ("black", COLOURS[0], MEANINGS["reweighted"])
 
 
 def leaves(panel: Panel) -> int:
