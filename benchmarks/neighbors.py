@@ -1,11 +1,11 @@
 """Similarity search beside faiss, rensa, datasketch and numpy. Every tool gets one thread."""
 
 import os
-import tempfile
-from pathlib import Path
+from functools import partial
 
 import numpy as np
-from timing import SKETCHBIAS, best_seconds, command
+from profiles import profile_call
+from timing import call, number, row, spread
 
 from sketchbias import ecoli
 from sketchbias.neighbors import Buckets, Index, KmerIndex, MinHashes, Neighbors, Sets
@@ -26,28 +26,22 @@ def measurements():
         yield from minhash(sets=4_000, tokens=1_000)
         yield from minhash(sets=400, tokens=10_000)
         yield from kmer_lookups()
-    yield from commands()
 
 
 def side_by_side(task, unit, scale, ours, peers, rounds=3):
     """`peers` maps a name to its work, and to how many times faster than it we aim to be."""
     works = {"sketchbias": ours} | {name: work for name, (work, _) in peers.items()}
-    times = np.min([[best_seconds(w, 1) for w in works.values()] for _ in range(rounds)], axis=0)
-    values = dict(zip(works, (times * scale).tolist(), strict=True))
-    targets = [values[name] / factor for name, (_, factor) in peers.items() if factor]
-    for tool, value in values.items():
-        target = {"target": min(targets)} if targets and tool == "sketchbias" else {}
-        yield {"task": task, "tool": tool, "value": value, "unit": unit} | target
+    times = np.transpose([[call(w, 1)["value"] for w in works.values()] for _ in range(rounds)])
+    rows = {tool: spread(some, scale, unit) for tool, some in zip(works, times, strict=True)}
+    rows["sketchbias"]["profile"] = partial(profile_call, ours)
+    if targets := [rows[name]["value"] / factor for name, (_, factor) in peers.items() if factor]:
+        rows["sketchbias"]["target"] = min(targets)
+    return [row(task, fields, tool) for tool, fields in rows.items()]
 
 
 def missed(task, tool, exact, found, **target):
-    value = 100 * (1 - exact.share_in(found))
-    return {
-        "task": f"{task}: true neighbours missed",
-        "tool": tool,
-        "value": value,
-        "unit": "%",
-    } | target
+    share = number(100 * (1 - exact.share_in(found)), "%")
+    return row(f"{task}: true neighbours missed", share, tool, **target)
 
 
 def clusters(size=100_000, queries=2_000):
@@ -76,7 +70,7 @@ def euclidean(data, method, **settings):
 def radius_search():
     data, queries = clusters()
     flat, ivf = faiss_indexes(data)
-    task = "radius search, 100,000 × 128, 0.07 % within R"
+    task = "Radius search, 100,000 × 128, 0.07 % within R"
     settings = {"radius": 5, "recall": 0.94, "expected_queries": len(data)}
     lsh, scan = euclidean(data, "lsh", **settings), euclidean(data, "exact", radius=5)
     exact = scan.search(queries)
@@ -85,7 +79,6 @@ def radius_search():
     rows = np.repeat(np.arange(len(queries)), np.diff(starts).astype(int))
     yield missed(task, "faiss IVF", exact, Neighbors(rows, items, None))
     peers = {
-        "sketchbias scan": (lambda: scan.search(queries), None),
         "faiss scan": (lambda: flat.range_search(queries, 25), 5),
         "faiss IVF": (lambda: ivf.range_search(queries, 25), None),
     }
@@ -97,7 +90,7 @@ def radius_search():
         1,
         lambda: euclidean(data, "lsh", **settings).search(queries[:50]),
         {"faiss IVF": (lambda: faiss_indexes(data), None)},
-        rounds=1,
+        rounds=2,
     )
 
 
@@ -109,14 +102,10 @@ def unselective_search():
     data, queries = np.split(points, [100_000])
     flat = faiss.IndexFlatL2(128)
     flat.add(data)
-    lsh = euclidean(data, "lsh", radius=13, recall=0.94)
-    scan = euclidean(data, "exact", radius=13)
-    peers = {
-        "sketchbias scan": (lambda: scan.search(queries), None),
-        "faiss scan": (lambda: flat.range_search(queries, 169), None),
-    }
-    task = "radius search, 100,000 × 128 without clusters: LSH"
-    yield from side_by_side(task, "µs/query", 1e6 / 256, lambda: lsh.search(queries), peers, 1)
+    index = euclidean(data, "auto", radius=13, recall=0.94)
+    peers = {"faiss scan": (lambda: flat.range_search(queries, 169), None)}
+    task = "Radius search, 100,000 × 128 without clusters: `auto`, which scans"
+    yield from side_by_side(task, "µs/query", 1e6 / 256, lambda: index.search(queries), peers)
 
 
 def nearest_ten():
@@ -131,14 +120,13 @@ def nearest_ten():
         task, "faiss IVF", exact, Neighbors(rows, ivf.search(queries, 10)[1].ravel(), None)
     )
     peers = {
-        "sketchbias scan": (lambda: scan.search(queries), None),
         "faiss scan": (lambda: flat.search(queries, 10), None),
         "faiss IVF": (lambda: ivf.search(queries, 10), None),
     }
     scale = 1e6 / len(queries)
-    yield from side_by_side(
-        f"{task}: LSH", "µs/query", scale, lambda: lsh.search(queries), peers, 2
-    )
+    yield from side_by_side(f"{task}: LSH", "µs/query", scale, lambda: lsh.search(queries), peers)
+    del peers["faiss IVF"]
+    yield from side_by_side(f"{task}: scan", "µs/query", scale, lambda: scan.search(queries), peers)
 
 
 def minhash(sets, tokens):
@@ -195,7 +183,7 @@ def minhash(sets, tokens):
     for stage, (ours, theirs, slow) in stages.items():
         peers = {"rensa": (theirs, 2), "datasketch": (slow, None)}
         mine, fast, scaled = side_by_side(f"{task}: {stage}", "ns/set", scale, ours, peers, 7)
-        scaled["value"] *= sets / len(lists)
+        scaled |= {key: scaled[key] * sets / len(lists) for key in ("value", "slowest")}
         mine["target"] = min(mine["target"], scaled["value"] / 20)
         yield from (mine, fast, scaled)
 
@@ -208,18 +196,3 @@ def kmer_lookups():
     peers = {"numpy.searchsorted": (lambda: np.searchsorted(keys, codes), 2)}
     task = "21-mer lookups in E. coli, half of them absent"
     yield from side_by_side(task, "ns/lookup", 1e9 / codes.size, lambda: index.find(codes), peers)
-
-
-def commands():
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.csv"), Path(folder, "large.npy")
-        data, _ = clusters()
-        np.savetxt(small, data[:1_000, :16], delimiter=",")
-        np.save(large, data)
-        for task, arguments in {
-            "1,000 × 16 CSV": [small],
-            "100,000 × 128 .npy, --recall 0.95": [large, "--recall", 0.95],
-        }.items():
-            run = [*SKETCHBIAS, "neighbors", *arguments, "--metric", "euclidean", "--top", 10]
-            timed = command([*run, "--threads", 1], repeats=2)
-            yield {"task": f"neighbors --top 10 of every row, {task}", "tool": "sketchbias"} | timed

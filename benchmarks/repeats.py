@@ -7,7 +7,7 @@ import sys
 from itertools import combinations
 
 import pandas as pd
-from timing import real_genomes
+from inputs import real_genomes
 
 from sketchbias import compare_pairs
 

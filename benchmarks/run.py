@@ -7,99 +7,58 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import matplotlib
 import pandas as pd
-from matplotlib.figure import Figure
+from page import OURS, TOPICS, draw, markdown
 
-from sketchbias.figures.style import COLOURS, RC
-
-TOPICS = {
-    "kernels": "Kernels",
-    "commands": "compare, sketch and dist",
-    "mapping": "map and divergence",
-    "sketches": "Sketches and the audit",
-    "neighbors": "Similarity search",
-    "workflow": "The workflow",
-}
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "results" / "benchmarks"
 MARK = "<!-- `make bench` writes everything below this line. -->\n"
-COLUMNS = ["topic", "task", "tool", "value", "unit", "megabytes", "target"]
+COLUMNS = [
+    "topic",
+    "task",
+    "size",
+    "tool",
+    "value",
+    "slowest",
+    "unit",
+    "megabytes",
+    "target",
+    "profile",
+]
 
 
 def measure(topic):
+    """A task is profiled if it misses its target or if a peer is faster, while its files exist."""
     rows = []
     for row in import_module(topic).measurements():
-        print(*row.values(), sep="\t", flush=True)
-        rows.append({"topic": topic} | row)
+        print(*map(row.get, COLUMNS[1:5]), sep="\t", flush=True)
+        rows.append({"topic": topic, "size": ""} | row)
+        for own in rows[-4:]:
+            if callable(own.get("profile")) and falls_short(own, rows):
+                own["profile"] = own["profile"]()
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    table["profile"] = table.profile.mask(table.profile.map(callable))
     RESULTS.mkdir(parents=True, exist_ok=True)
-    pd.DataFrame(rows, columns=COLUMNS).to_csv(RESULTS / f"{topic}.tsv", sep="\t", index=False)
+    table.to_csv(RESULTS / f"{topic}.tsv", sep="\t", index=False)
 
 
-def side_by_side(table):
-    """One row for each of our measurements, with the peers of the same task."""
-    is_ours = table.tool.str.startswith("sketchbias")
-    peers = table[~is_ours].groupby("task")
-    ours = table[is_ours].copy()
-    texts = {
-        task: ", ".join(f"{p.tool} {p.value:.3g}" for p in group.itertuples())
-        for task, group in peers
-    }
-    ours["peers"] = [texts.get(task, "") for task in ours.task]
-    ours["speedup"] = ours.task.map(peers.value.min()) / ours.value
-    ours["task"] += ours.tool.str.replace(
-        r"sketchbias( .+)?", lambda m: f"; our{m[1]} instead" if m[1] else "", regex=True
-    )
-    return ours
-
-
-def markdown(ours):
-    lines = []
-    for topic, group in ours.groupby("topic", sort=False):
-        lines += [
-            "",
-            f"### {TOPICS[topic]}",
-            "",
-            "| task | sketchbias | MB | target | peers |",
-            "|---|--:|--:|---|---|",
-        ]
-        for row in group.itertuples():
-            verdict = "met" if row.value <= row.target else "**missed**"
-            target = f"{row.target:.3g}, {verdict}" if pd.notna(row.target) else ""
-            memory = f"{row.megabytes:,.0f}" if pd.notna(row.megabytes) else ""
-            lines.append(
-                f"| {row.task} | {row.value:.3g} {row.unit} | {memory} | {target} | {row.peers} |"
-            )
-    return "\n".join(lines) + "\n"
-
-
-def draw(ours, path):
-    raced = ours[ours.unit != "%"].dropna(subset="speedup")[::-1]
-    with matplotlib.rc_context(RC):
-        figure = Figure((9, 0.8 + 0.19 * len(raced)), layout="constrained")
-        axes = figure.add_subplot(
-            xscale="log", xlabel="Speed relative to the fastest peer", ymargin=0.02
-        )
-        colours = [COLOURS[1] if speedup >= 1 else COLOURS[0] for speedup in raced.speedup]
-        axes.hlines(range(len(raced)), 1, raced.speedup, colors=colours)
-        axes.scatter(raced.speedup, range(len(raced)), c=colours, s=16)
-        axes.set_yticks(range(len(raced)), raced.task, fontsize=7)
-        axes.axvline(1, color="black", linewidth=0.8)
-        axes.axvline(2, color="0.5", linewidth=0.8, linestyle=":")
-        axes.xaxis.set_major_formatter("{x:g}×")
-        figure.savefig(path, dpi=120)
+def falls_short(own, rows):
+    if own["value"] > own.get("target", float("inf")):
+        return True
+    same = (row for row in rows if (row["task"], row["size"]) == (own["task"], own["size"]))
+    peers = [row["value"] for row in same if row["tool"] not in OURS]
+    return own["tool"] == "sketchbias" and any(value < own["value"] for value in peers)
 
 
 if __name__ == "__main__":
     for topic in sys.argv[1:] or TOPICS:
         measure(topic)
-    table = pd.concat(
-        pd.read_csv(RESULTS / f"{topic}.tsv", sep="\t")
-        for topic in TOPICS
-        if (RESULTS / f"{topic}.tsv").exists()
-    )
+    files = (RESULTS / f"{topic}.tsv" for topic in TOPICS)
+    table = pd.concat(pd.read_csv(file, sep="\t") for file in files if file.exists())
     table.to_csv(RESULTS / "all.tsv", sep="\t", index=False, na_rep="NA")
-    ours = side_by_side(table)
-    draw(ours, ROOT / "docs" / "figures" / "benchmarks.png")
+    if set(table.topic) != set(TOPICS):
+        sys.exit(print("docs/benchmarks.md is rewritten once every topic has run"))
+    table = table.fillna({"size": "", "unit": ""})
+    draw(table, ROOT / "docs" / "figures" / "benchmarks.png")
     page = ROOT / "docs" / "benchmarks.md"
-    page.write_text(page.read_text().partition(MARK)[0] + MARK + markdown(ours))
+    page.write_text(page.read_text().partition(MARK)[0] + MARK + markdown(table))

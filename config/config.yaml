@@ -19,5 +19,5 @@ studies:
   - divergence
   - mapping
 
-# Seconds of work to put in one job. Empty means a twelfth of the study, from 20 s to 10 minutes.
+# Seconds of work to put in one job. Empty means about a twelfth of the study, from 10 to 600 s.
 job_seconds:

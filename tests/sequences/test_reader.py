@@ -170,7 +170,7 @@ def test_blocks_of_any_size_give_the_joined_records(tmp_path_factory, records, b
     path.write_bytes(reads.encode() if as_fastq else fasta(records, 7))
     with mock.patch.object(reader, "_BLOCK", block):
         assert str(read_genome(path)) == "N".join(records).upper()
-        assert [letters for _, letters in reader.read_records(path)] == records
+        assert ["".join(x.split()) for _, x in reader.read_records(path)] == records
 
 
 def test_a_named_pipe_and_standard_input_are_read(tmp_path):

@@ -37,7 +37,13 @@ def add_to(commands: Any) -> None:
 def run(jaccard: list[float], format: str, **given: int) -> None:
     from sketchbias.theory.conversion import divergence
 
-    rows = [{"jaccard": x} | given | divergence(x, **given)._asdict() for x in jaccard]
+    found = {
+        name: values.tolist() for name, values in divergence(jaccard, **given)._asdict().items()
+    }
+    columns = {"jaccard": jaccard} | found
+    rows = (
+        given | dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+    )
     options.show(rows, COLUMNS, COLUMNS, format)
 
 

@@ -77,6 +77,9 @@ class _Announcer(event.Listener):
 
 
 event.register("numba:compile", _Announcer())
+# glibc hands freed memory back to the system until it has seen a block this large go. Without that,
+# faulting the kernels' scratch arrays in again and again takes a third of the time.
+bytes(30 * 2**20)
 
 
 @cache

@@ -17,7 +17,6 @@ from sketchbias.measure.comparison import Comparison
 from sketchbias.measure.pairing import Pairs, all_pairs, file_pairs, listed_pairs
 from sketchbias.measure.settings import Settings
 from sketchbias.progress import progress_bar
-from sketchbias.sequences.genome import Genome
 from sketchbias.sequences.kmers import kmers_of
 from sketchbias.sequences.pair import Pair
 from sketchbias.sequences.reader import Source
@@ -66,10 +65,11 @@ def compare_rows(pairs: Pairs, settings: Settings) -> list[Row]:
     )
     encoding = threading.Lock()
 
-    def measure(pair: tuple[Genome, Genome]) -> tuple[list[Row], list[Row]]:
+    def measure(number: int) -> tuple[list[Row], list[Row]]:
+        pair, is_last = pairs[number], number >= len(pairs) - room.pairs
         with encoding:  # or two threads might both encode one genome
             a, b = map(encode, pair)
-        both = Comparison(Pair.of(a, b), room.threads)
+        both = Comparison(Pair.of(a, b), room.last_threads if is_last else room.threads)
         names = {"name_a": pair[0].name, "name_b": pair[1].name}
         rows = [
             names | both.row(request, w, settings.family, settings.seeds, settings.theory, advance)
@@ -81,7 +81,7 @@ def compare_rows(pairs: Pairs, settings: Settings) -> list[Row]:
 
     total = len(pairs) * len(settings.cells) * settings.seeds.size
     with progress_bar(total, "replicate", settings.progress) as advance:
-        rows, counts = zip(*in_threads(measure, pairs, room.pairs), strict=True)
+        rows, counts = zip(*in_threads(measure, range(len(pairs)), room.pairs), strict=True)
     if settings.configurations:
         tables.save(chain(*counts), CONFIGURATION_COLUMNS, settings.configurations)
     return list(chain(*rows))

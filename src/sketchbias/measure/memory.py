@@ -16,6 +16,7 @@ _SMALL = 10_000_000  # k-mers that fit anywhere
 class Room(NamedTuple):
     pairs: int  # at once
     threads: int  # for each of them
+    last_threads: int  # for each of the last pairs, which would leave cores idle
     genomes: int  # whose k-mers can be kept for their next pair
 
 
@@ -36,9 +37,11 @@ def fit(a: Genome, b: Genome, k: int, pairs: int, threads: int, factor: int) -> 
         )
     # Whole pairs side by side share the cores best, while they take at most half of the memory.
     at_once = max(min(pairs, threads, free // 2 // least), 1)
-    each = max(min(threads // at_once, (free // at_once - held) // (4 * kmers)), 1)
-    spare = max(free - at_once * max(least, held + 4 * kmers * each), 0)
-    return Room(at_once, each, 2 + spare // 2 // (kmers * kmer_bytes))
+    most = max(min(threads, (free // at_once - held) // (4 * kmers)), 1)
+    spare = max(free - at_once * max(least, held + 4 * kmers * most), 0)
+    return Room(
+        at_once, max(min(threads // at_once, most), 1), most, 2 + spare // 2 // (kmers * kmer_bytes)
+    )
 
 
 def available_bytes() -> int:

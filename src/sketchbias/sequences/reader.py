@@ -61,7 +61,7 @@ def spare_sequences(output: FilePath) -> None:
 
 
 def read_records(path: FilePath) -> Iterator[tuple[str, str]]:
-    """The name and the letters of each record, one record at a time."""
+    """The name and the letters of each record, one at a time. Letters may hold line breaks."""
     with open_text(path) as text:
         yield from records_in(text)
 
@@ -135,10 +135,10 @@ def _long_lines(text: TextIO) -> Iterator[str]:
         done = 0
         while (mark := block.find(">", done)) >= 0:
             start = block.rfind("\n", 0, mark) + 1
-            yield block[done:start].replace("\n", "") or "\n"
+            yield block[done:start] or "\n"
             done = block.find("\n", mark) + 1 or len(block)
             yield block[start:done]
-        yield block[done:].replace("\n", "") or "\n"
+        yield block[done:] or "\n"
 
 
 def _closed(lines: Iterator[str]) -> Iterator[str]:

@@ -79,9 +79,8 @@ def plan(study: Study, context: Context, folder: Path, job_seconds: float | None
         [(key, cell, study.experiment.cost(cell)) for key, cell in group.items()]
         for group in sharing_pairs(study.experiment, missing)
     ]
-    # A job takes about a second to start, and a lost one should not cost much.
-    total = sum(cost.cell for group in groups for *_, cost in group)
-    job_seconds = job_seconds or min(max(total / 12, 20), 600)
+    total = sum(group[0][2].draw + sum(cost.cell for *_, cost in group) for group in groups)
+    job_seconds = job_seconds or _even_share(total)
     pending = []
     for cells, seconds, megabytes in _pack(groups, job_seconds):
         threads = min(max(int(seconds / job_seconds), 1), _MOST_THREADS)
@@ -103,6 +102,13 @@ def sharing_pairs(experiment: Experiment, cells: dict[str, Cell]) -> list[dict[s
     for key, cell in cells.items():
         groups.setdefault((cell.get("pairs", 1), *experiment.draw(cell).items()), {})[key] = cell
     return list(groups.values())
+
+
+def _even_share(total: float) -> float:
+    """The seconds in a job, such that jobs come in equal pairs and none is left to run alone."""
+    # A job takes about a second to start, and a lost one should not cost much.
+    seconds = min(max(total / 12, 20), 600)
+    return 1.02 * total / (2 * math.ceil(total / seconds / 2)) if total > seconds else seconds
 
 
 def _pack(
