@@ -54,7 +54,9 @@ if __name__ == "__main__":
     for topic in sys.argv[1:] or TOPICS:
         measure(topic)
     files = (RESULTS / f"{topic}.tsv" for topic in TOPICS)
-    table = pd.concat(pd.read_csv(file, sep="\t") for file in files if file.exists())
+    table = pd.concat(
+        pd.read_csv(file, sep="\t", dtype={"size": str}) for file in files if file.exists()
+    )
     table.to_csv(RESULTS / "all.tsv", sep="\t", index=False, na_rep="NA")
     if set(table.topic) != set(TOPICS):
         sys.exit(print("docs/benchmarks.md is rewritten once every topic has run"))

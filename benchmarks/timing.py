@@ -73,8 +73,8 @@ def two_cores(task, one, two):
     def account():
         idle, extra = 2 * two["value"] - two["cpu"], two["cpu"] / one["cpu"] - 1
         text = (
-            f"{one['value']:.3g} s on one core, {two['value']:.3g} s on two. There a core idles for "
-            f"{idle:.2f} s, and processor time changes by {extra:+.0%}"
+            f"{one['value']:.3g} s on one core, {two['value']:.3g} s on two. There a core idles "
+            f"for {idle:.2f} s, and processor time changes by {extra:+.0%}"
         )
         if alone := one.get("arguments"):
             text += f"; by {_crowding(alone):+.0%} for two unrelated runs side by side"
