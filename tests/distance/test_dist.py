@@ -63,6 +63,13 @@ def test_sketching_in_pieces_equals_sketching_whole(kind, text, piece):
     assert stored.values.tolist() == whole.tolist()
 
 
+def test_a_large_minhash_sketch_holds_the_least_hashes_of_all_pieces():
+    bases = np.random.default_rng(0).integers(4, size=3_000_000, dtype=np.uint8)
+    (stored,) = sketch(Genome("", bases), sketch="minhash:size=100000")
+    (every,) = sketch(Genome("", bases), sketch="fracminhash:scaled=1")
+    assert np.array_equal(stored.values, every.values[:100_000])
+
+
 @pytest.mark.parametrize("name", ["all.sig", "all.sig.gz"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_stored_sketches_give_what_the_sequences_give(command, files, tmp_path, kind, name):

@@ -55,7 +55,7 @@ def _divergence(row: Row) -> str:
     true, estimated = row["divergence"], row["estimated_divergence"]
     if math.isnan(true + estimated):
         return ""
-    return f" As a divergence, that is {100 * estimated:.3g}% in place of {100 * true:.3g}%."
+    return f" As a divergence, that is {100 * estimated:#.3g}% in place of {100 * true:#.3g}%."
 
 
 def _smallest(findings: Findings, with_window: bool) -> tuple[str, str]:
@@ -66,6 +66,9 @@ def _smallest(findings: Findings, with_window: bool) -> tuple[str, str]:
         return f"No sketch {which} meets the tolerance.", (
             f"Allow a larger error, or compare all k-mers, which takes about {exact} a genome."
         )
+    point = f"The smallest sketch {which} that meets it is {best.sketch}."
+    if best.sketch == findings.current.sketch:
+        return point, "These are the minimizers that you have."
     rest = (
         f"It takes {size_text(best.bytes)} a genome, and 19 estimates in 20 lie within "
         f"{_two_digits(best.error)} of the truth."
@@ -75,7 +78,7 @@ def _smallest(findings: Findings, with_window: bool) -> tuple[str, str]:
         rest += " In the output of dist, it is the column reweighted."
     elif best.sketch.window(findings.settings.k) is None:
         rest += " It has no window guarantee."
-    return f"The smallest sketch {which} that meets it is {best.sketch}.", rest
+    return point, rest
 
 
 def _cautions(findings: Findings) -> list[tuple[str, str]]:

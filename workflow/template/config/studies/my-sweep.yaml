@@ -15,7 +15,9 @@ grid:
 # Keys that a figure does not draw, here k and w, get a panel for each value.
 figures:
   - name: bias
-    caption: The bias against the mutation rate.
+    caption: >-
+      The bias against the mutation rate. ℬ is drawn where at least half of the pairs have no
+      repeated k-mer.
     x: rate
     log: x
     series: bias
