@@ -36,6 +36,10 @@ def measure(topic):
         for own in rows[-4:]:
             if callable(own.get("profile")) and falls_short(own, rows):
                 own["profile"] = own["profile"]()
+        save(topic, rows)  # an interrupted topic keeps what it has measured
+
+
+def save(topic, rows):
     table = pd.DataFrame(rows, columns=COLUMNS)
     table["profile"] = table.profile.mask(table.profile.map(callable))
     RESULTS.mkdir(parents=True, exist_ok=True)
@@ -50,17 +54,22 @@ def falls_short(own, rows):
     return own["tool"] == "sketchbias" and any(value < own["value"] for value in peers)
 
 
-if __name__ == "__main__":
-    for topic in sys.argv[1:] or TOPICS:
-        measure(topic)
+def publish():
     files = (RESULTS / f"{topic}.tsv" for topic in TOPICS)
     table = pd.concat(
         pd.read_csv(file, sep="\t", dtype={"size": str}) for file in files if file.exists()
     )
     table.to_csv(RESULTS / "all.tsv", sep="\t", index=False, na_rep="NA")
     if set(table.topic) != set(TOPICS):
-        sys.exit(print("docs/benchmarks.md is rewritten once every topic has run"))
+        print("docs/benchmarks.md is rewritten once every topic has run")
+        return
     table = table.fillna({"size": "", "unit": ""})
     draw(table, ROOT / "docs" / "figures" / "benchmarks.png")
     page = ROOT / "docs" / "benchmarks.md"
     page.write_text(page.read_text().partition(MARK)[0] + MARK + markdown(table))
+
+
+if __name__ == "__main__":
+    for topic in sys.argv[1:] or TOPICS:
+        measure(topic)
+    publish()
