@@ -35,15 +35,11 @@ def add_to(commands: Any) -> None:
 
 
 def run(jaccard: list[float], format: str, **given: int) -> None:
+    from sketchbias.distance.columns import rows_of
     from sketchbias.theory.conversion import divergence
 
-    found = {
-        name: values.tolist() for name, values in divergence(jaccard, **given)._asdict().items()
-    }
-    columns = {"jaccard": jaccard} | found
-    rows = (
-        given | dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-    )
+    columns: dict[str, Any] = {"jaccard": jaccard} | divergence(jaccard, **given)._asdict()
+    rows = (given | row for row in rows_of([columns]))
     options.show(rows, COLUMNS, COLUMNS, format)
 
 

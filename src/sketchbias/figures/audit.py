@@ -10,13 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from sketchbias.figures.style import COLOURS, MARKERS, RC, literal
+from sketchbias.figures.style import COLOURS, MARKERS, MEANINGS, RC, literal
 from sketchbias.tables import Row
 from sketchbias.theory.debiasing import Z95
 from sketchbias.theory.divergence import binomial
 
 _WIDTH = 4.3
 _LONGEST_LABEL = 22
+_SERIES_COLOURS = (COLOURS[0], MEANINGS["reweighted"], COLOURS[1])
 
 
 def png(canvas: Canvas) -> bytes:
@@ -95,7 +96,7 @@ def _axes(labels: list[str], inches_each: float) -> tuple[Canvas, Axes]:
 def _points(axes: Axes, number: int, of: int, label: str, x: np.ndarray, bars: np.ndarray) -> None:
     y = np.arange(x.size) + 0.2 * (number - (of - 1) / 2)
     axes.errorbar(
-        x, y, xerr=bars, fmt=MARKERS[number], color=COLOURS[(0, 2, 1)[number]], label=literal(label)
+        x, y, xerr=bars, fmt=MARKERS[number], color=_SERIES_COLOURS[number], label=literal(label)
     )
 
 

@@ -75,9 +75,8 @@ def compare_rows(pairs: Pairs, settings: Settings) -> list[Row]:
             names | both.row(request, w, settings.family, settings.seeds, settings.theory, advance)
             for request, w in settings.cells
         ]
-        return rows, list(
-            _configuration_rows(both, names, settings)
-        ) if settings.configurations else []
+        counts = _configuration_rows(both, names, settings) if settings.configurations else ()
+        return rows, list(counts)
 
     total = len(pairs) * len(settings.cells) * settings.seeds.size
     with progress_bar(total, "replicate", settings.progress) as advance:

@@ -125,9 +125,8 @@ class Audit:
     def _commands(self) -> list[str]:
         """To use each recommendation as it was measured."""
         settings = self.findings.settings
-        options = f"-k {settings.k} --hash {settings.hash}" + " --forward" * (
-            not settings.canonical
-        )
+        strand = "" if settings.canonical else " --forward"
+        options = f"-k {settings.k} --hash {settings.hash}{strand}"
         sketches = dict.fromkeys(filter(None, (self.smallest, self.smallest_with_window)))
         return [f"sketchbias dist FILE… --sketch {shlex.quote(x)} {options}" for x in sketches]
 
